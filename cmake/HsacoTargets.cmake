@@ -1,0 +1,58 @@
+# The kinds of target that this project builds.
+
+# Our libraries link LLVM through HsacoLLVM, which leaves the choice between
+# libLLVM.so and the static libraries to the final binary: one process must not
+# mix the two.
+llvm_map_components_to_libnames(static_llvm
+  AMDGPUDesc AMDGPUDisassembler AMDGPUInfo BinaryFormat DebugInfoDWARF MC
+  MCDisassembler Object Support TargetParser)
+add_library(HsacoLLVM INTERFACE)
+target_link_libraries(HsacoLLVM INTERFACE Threads::Threads
+  "$<$<BOOL:$<TARGET_PROPERTY:HSACO_STATIC_LLVM>>:${static_llvm}>"
+  "$<$<NOT:$<BOOL:$<TARGET_PROPERTY:HSACO_STATIC_LLVM>>>:LLVM>")
+
+# The HSA headers, for the runtime and the emulator.
+function(hsaco_use_hsa_headers target)
+  target_include_directories(${target} SYSTEM PUBLIC
+    "$<BUILD_INTERFACE:${ROCm_HSA_INCLUDE_DIR}>")
+endfunction()
+
+# hsaco_add_library(NAME SOURCES... [LINK LIBRARIES...]): one layer, static.
+function(hsaco_add_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" LINK)
+  add_library(${name} STATIC ${arg_UNPARSED_ARGUMENTS})
+  target_include_directories(${name} PUBLIC
+    "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
+    "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>")
+  target_link_libraries(${name} PUBLIC ${arg_LINK} HsacoLLVM)
+endfunction()
+
+# hsaco_add_tool(NAME SOURCES... [STATIC_LLVM] [LINK LIBRARIES...])
+function(hsaco_add_tool name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg STATIC_LLVM "" LINK)
+  add_executable(${name} ${arg_UNPARSED_ARGUMENTS})
+  target_link_libraries(${name} PRIVATE ${arg_LINK})
+  set_target_properties(${name} PROPERTIES HSACO_STATIC_LLVM ${arg_STATIC_LLVM})
+endfunction()
+
+# hsaco_add_shared_library(NAME SOURCES... EXPORTS SCRIPT [LINK LIBRARIES...]):
+# a library that any process can load, whichever LLVM it has. It carries its own
+# copy of the parts it uses and exports only what the version script lists.
+function(hsaco_add_shared_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" EXPORTS LINK)
+  add_library(${name} SHARED ${arg_UNPARSED_ARGUMENTS})
+  target_link_libraries(${name} PRIVATE ${arg_LINK})
+  set(script "${CMAKE_CURRENT_SOURCE_DIR}/${arg_EXPORTS}")
+  target_link_options(${name} PRIVATE "LINKER:--version-script=${script}")
+  set_target_properties(${name} PROPERTIES HSACO_STATIC_LLVM ON LINK_DEPENDS "${script}")
+endfunction()
+
+# hsaco_add_unit_tests(NAME SOURCES... [LINK LIBRARIES...]): a GoogleTest program,
+# which lit finds by the suffix "Tests".
+function(hsaco_add_unit_tests name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" LINK)
+  add_executable(${name} ${arg_UNPARSED_ARGUMENTS})
+  target_link_libraries(${name} PRIVATE ${arg_LINK} GTest::gmock GTest::gtest_main)
+  set_target_properties(${name} PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/test/Unit")
+endfunction()

@@ -1,0 +1,56 @@
+# Finds LLVM, MLIR and lld, and sets the compiler flags of this project.
+
+if(NOT MLIR_DIR)
+  find_program(HSACO_LLVM_CONFIG NAMES llvm-config-22 llvm-config)
+  if(HSACO_LLVM_CONFIG)
+    execute_process(COMMAND "${HSACO_LLVM_CONFIG}" --prefix
+                    OUTPUT_VARIABLE llvm_prefix OUTPUT_STRIP_TRAILING_WHITESPACE)
+  endif()
+endif()
+find_package(MLIR CONFIG HINTS "${llvm_prefix}")
+if(NOT MLIR_FOUND OR NOT LLVM_VERSION_MAJOR EQUAL 22)
+  message(FATAL_ERROR "MLIR 22 not found. Run ./dev build, or set MLIR_DIR.")
+endif()
+if(NOT "AMDGPU" IN_LIST LLVM_TARGETS_TO_BUILD)
+  message(FATAL_ERROR "The LLVM in ${LLVM_DIR} was built without the AMDGPU target.")
+endif()
+find_package(LLD CONFIG QUIET HINTS "${LLVM_DIR}/../lld" NO_DEFAULT_PATH)
+find_package(Threads REQUIRED)
+
+list(APPEND CMAKE_MODULE_PATH "${MLIR_CMAKE_DIR}" "${LLVM_CMAKE_DIR}")
+include(TableGen)
+include(AddLLVM)
+include(AddMLIR)
+
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+
+include_directories(SYSTEM ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS})
+add_compile_options(-Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers
+                    -ffunction-sections -fdata-sections
+                    $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions>)
+if(NOT LLVM_ENABLE_RTTI)
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fno-rtti>)
+endif()
+if(HSACO_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(HSACO_SANITIZE)
+  add_compile_options(-fsanitize=${HSACO_SANITIZE} -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${HSACO_SANITIZE})
+endif()
+
+add_link_options(LINKER:--as-needed LINKER:--gc-sections)
+# GNU ld needs many times as long for LLVM's static libraries.
+if(EXISTS "${LLVM_TOOLS_BINARY_DIR}/ld.lld")
+  add_link_options("-B${LLVM_TOOLS_BINARY_DIR}" -fuse-ld=lld)
+endif()

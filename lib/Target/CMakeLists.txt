@@ -1,0 +1,1 @@
+hsaco_add_library(HsacoTarget Chip.cpp Target.cpp TargetId.cpp)

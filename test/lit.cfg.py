@@ -1,0 +1,40 @@
+import os
+
+import lit.formats
+
+config = globals()["config"]
+lit_config = globals()["lit_config"]
+
+config.name = "hsaco"
+config.test_format = lit.formats.ShTest(execute_external=False)
+config.suffixes = [".mlir", ".test", ".s", ".ll", ".hip", ".cl"]
+config.excludes = ["Inputs"]
+config.test_source_root = os.path.join(config.source_dir, "test")
+config.test_exec_root = os.path.join(config.build_dir, "test")
+
+config.environment["PATH"] = os.pathsep.join(
+    [os.path.join(config.build_dir, "bin"), config.llvm_tools_dir, os.environ["PATH"]]
+)
+# Execution tests that name no device follow `./dev test --device=...`.
+config.environment["HSACO_DEVICE"] = lit_config.params.get("device", "emulator")
+
+config.available_features.add("amdgpu-backend")
+config.available_features.add("rocm" if config.device_libs_dir else "no-rocm")
+if config.sanitize:
+    config.available_features.add("sanitizers")
+
+newer_device_libs = os.environ.get("HSACO_TEST_DEVICE_LIBS", "")
+if newer_device_libs:
+    config.available_features.add("newer-device-libs")
+
+config.substitutions += [
+    ("%{src}", config.source_dir),
+    ("%{build}", config.build_dir),
+    ("%{lib}", os.path.join(config.build_dir, "lib")),
+    ("%{llvm-lib}", config.llvm_lib_dir),
+    ("%{device-libs}", config.device_libs_dir),
+    ("%{newer-device-libs}", newer_device_libs),
+    ("%{hsa-include}", config.hsa_include_dir),
+    ("%{cmake}", config.cmake),
+    ("%{python}", config.python),
+]

@@ -1,0 +1,7 @@
+add_subdirectory(hsaco-compile)
+add_subdirectory(hsaco-inspect)
+add_subdirectory(hsaco-opt)
+add_subdirectory(plugin)
+if(HSACO_HAVE_ROCM)
+  add_subdirectory(mlir-rocm-runner)
+endif()
