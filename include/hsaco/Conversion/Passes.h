@@ -1,0 +1,37 @@
+// The gpu-to-hsaco pass and the whole-program pipeline.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef HSACO_CONVERSION_PASSES_H
+#define HSACO_CONVERSION_PASSES_H
+
+#include "hsaco/Conversion/Options.h"
+
+#include <memory>
+
+namespace mlir {
+class DialectRegistry;
+class OpPassManager;
+class Pass;
+} // namespace mlir
+
+namespace hsaco {
+
+/// Turns each `gpu.module` of a `builtin.module` into a `gpu.binary`.
+std::unique_ptr<mlir::Pass> createGpuToHsacoPass(const CompileOptions &options);
+
+/// Lowers a whole program, host and device, to what `mlir-translate` and
+/// `mlir::ExecutionEngine` take. `pm` runs on `builtin.module`.
+void buildGpuLowerToHsacoPipeline(mlir::OpPassManager &pm,
+                                  const CompileOptions &options);
+
+/// Makes both known to `mlir-opt`'s command line and pipeline parser.
+void registerHsacoPasses();
+
+/// Adds the dialects that programs may use, and all that compiling them and
+/// translating the result to LLVM IR needs.
+void registerHsacoDialects(mlir::DialectRegistry &registry);
+
+} // namespace hsaco
+
+#endif // HSACO_CONVERSION_PASSES_H
