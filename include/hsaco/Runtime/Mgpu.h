@@ -1,0 +1,32 @@
+// The mgpu* functions that MLIR's host code calls, for a JIT that hosts them.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef HSACO_RUNTIME_MGPU_H
+#define HSACO_RUNTIME_MGPU_H
+
+#include "hsaco/Runtime/DeviceOptions.h"
+
+#include "llvm/Support/raw_ostream.h"
+
+#include <utility>
+
+namespace hsaco {
+
+/// Opens the process's device. Without this call the first mgpu* function
+/// opens it from the environment.
+llvm::Expected<DeviceInfo> openMgpuDevice(const DeviceOptions &options);
+
+/// The name and address of every mgpu* function.
+llvm::ArrayRef<std::pair<llvm::StringRef, void *>> mgpuFunctions();
+
+/// Waits for all pending work and flushes its output. If any of it failed,
+/// prints the error and ends the process with status 1.
+void finishMgpu();
+
+/// Prints the devices, their HSA library, and why a GPU was not used.
+llvm::Error listDevices(const DeviceOptions &options, llvm::raw_ostream &out);
+
+} // namespace hsaco
+
+#endif // HSACO_RUNTIME_MGPU_H
