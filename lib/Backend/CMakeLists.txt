@@ -1,0 +1,59 @@
+hsaco_add_library(HsacoBackend
+  Backend.cpp
+  Bitcode.cpp
+  BuildIdentity.cpp
+  BuiltInDeviceLibs.cpp
+  Cache.cpp
+  Checks.cpp
+  Compilation.cpp
+  DeviceLibLinker.cpp
+  Files.cpp
+  Linker.cpp
+  MergeNotes.cpp
+  Passes.cpp
+  Prepare.cpp
+  Recovery.cpp
+  Split.cpp
+  TargetMachines.cpp
+  UserLibrary.cpp
+  LINK HsacoTarget)
+
+# The cache tells builds apart by this id.
+target_link_options(HsacoBackend INTERFACE LINKER:--build-id)
+
+# Only a static lld can be kept from resetting its host's options.
+set(have_lld 0)
+if(TARGET lldELF)
+  get_target_property(lld_type lldELF TYPE)
+  string(COMPARE EQUAL "${lld_type}" STATIC_LIBRARY have_lld)
+endif()
+set_source_files_properties(Linker.cpp PROPERTIES
+  COMPILE_DEFINITIONS HSACO_HAVE_LLD=${have_lld})
+if(have_lld)
+  target_sources(HsacoBackend PRIVATE InProcessLinker.cpp)
+  target_include_directories(HsacoBackend SYSTEM PRIVATE ${LLD_INCLUDE_DIRS})
+  target_link_libraries(HsacoBackend PRIVATE lldELF lldCommon)
+  target_link_options(HsacoBackend INTERFACE
+    LINKER:--wrap=_ZN4llvm2cl25ResetAllOptionOccurrencesEv)
+else()
+  message(STATUS "lld's static libraries not found: linking will run ld.lld")
+endif()
+
+# Writes NAME.inc, the bytes of a file (or of none) as a string literal.
+function(embed name path)
+  set(digits "")
+  if(path)
+    file(READ "${path}" digits HEX)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${path}")
+  endif()
+  string(REGEX REPLACE "(..)" "\\\\x\\1" escapes "${digits}")
+  file(CONFIGURE OUTPUT ${name}.inc CONTENT "\"@escapes@\"\n" @ONLY)
+endfunction()
+
+if(HSACO_HAVE_ROCM)
+  embed(ocml "${ROCm_DEVICE_LIBS_DIR}/ocml.bc")
+  embed(ockl "${ROCm_DEVICE_LIBS_DIR}/ockl.bc")
+  embed(license "${ROCm_DEVICE_LIBS_LICENSE}")
+endif()
+set_source_files_properties(BuiltInDeviceLibs.cpp PROPERTIES
+  INCLUDE_DIRECTORIES "${CMAKE_CURRENT_BINARY_DIR}")

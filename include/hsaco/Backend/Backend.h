@@ -85,8 +85,9 @@ public:
   /// output: options, libraries, LLVM or this program. For cache keys.
   std::string fingerprint() const;
 
-private:
   struct Impl;
+
+private:
   explicit Backend(std::unique_ptr<Impl> impl);
   std::unique_ptr<Impl> impl;
 };

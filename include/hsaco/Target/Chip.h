@@ -22,7 +22,7 @@ struct Chip {
   llvm::StringRef name;
   /// The EF_AMDGPU_MACH field of `e_flags`.
   unsigned elfMachine;
-  /// The ISA version: gfx90a is 9, 0, 10. A generic has its oldest member's.
+  /// The ISA version: gfx90a is 9, 0, 10.
   unsigned major, minor, stepping;
   /// The generic target whose code also runs here, or empty.
   llvm::StringRef generic;

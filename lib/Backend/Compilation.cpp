@@ -1,0 +1,240 @@
+// Takes one module through linking, optimisation and emission.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Compilation.h"
+#include "Checks.h"
+#include "Linker.h"
+#include "Passes.h"
+#include "Prepare.h"
+#include "Split.h"
+
+#include "hsaco/Backend/Files.h"
+#include "hsaco/CodeObject/Signature.h"
+#include "hsaco/Target/Error.h"
+
+#include "llvm/IR/Verifier.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+using namespace llvm;
+using namespace hsaco;
+
+namespace {
+class Compilation {
+public:
+  Compilation(Backend::Impl &shared, const BackendJob &job,
+              const hsaco::Target &target)
+      : shared(shared), options(shared.options), job(job), target(target) {}
+
+  std::string run(Session &session);
+
+private:
+  Module *prepare(Session &session);
+  std::vector<std::string> compileParts(const SplitModule &split,
+                                        Session &session);
+  std::string compileUnit(Module &module, std::optional<size_t> part,
+                          Session &session);
+  void linkDeviceLibs(Module &module, Session &session);
+  std::string generateCode(Module &module, CodeGenFileType type,
+                           Session &session);
+  void dump(const Twine &suffix, StringRef contents, Session &session) const;
+  void beginStage(StringRef stage) const {
+    if (job.onStage)
+      job.onStage(stage);
+  }
+  bool links() const {
+    return options.output == OutputKind::Hsaco && !options.testMode;
+  }
+
+  Backend::Impl &shared;
+  const BackendOptions &options;
+  const BackendJob &job;
+  const hsaco::Target &target;
+};
+} // namespace
+
+static std::string print(const Module &module) {
+  std::string text;
+  raw_string_ostream(text) << module;
+  return text;
+}
+
+void Compilation::dump(const Twine &suffix, StringRef contents,
+                       Session &session) const {
+  std::string path =
+      (options.dumpDir + "/" + safeFileName(job.name) + suffix).str();
+  session.report(writeFile(path, contents));
+}
+
+/// The module is left to its context, which knows whether it is safe to
+/// destroy.
+Module *Compilation::prepare(Session &session) {
+  Module *module = job.makeModule(session.context()).release();
+  if (!module)
+    return nullptr;
+  applyTarget(*module, target);
+  std::string complaint;
+  raw_string_ostream stream(complaint);
+  if (verifyModule(*module, &stream)) {
+    auto [problem, rest] = StringRef(complaint).split('\n');
+    session.report(makeError("the module is not valid LLVM IR: {0} {1}",
+                             problem,
+                             rest.split('\n').first.trim().take_front(200)));
+    return nullptr;
+  }
+  markAsDeviceCode(*module, options.fastMath);
+  shared.userLibrary.link(*module, session);
+  restrictLinkage(*module);
+  removeUnreachable(*module);
+  return module;
+}
+
+void Compilation::linkDeviceLibs(Module &module, Session &session) {
+  checkLibraryCalls(module, target.chip(), session);
+  bool linked = false;
+  if (shared.deviceLibs)
+    shared.machines.with(target, [&](TargetMachine &machine) {
+      Error error = shared.deviceLibs->link(module, target, machine);
+      linked = !error;
+      session.report(std::move(error));
+    });
+  hideLibraryCode(module);
+  applyTarget(module, target);
+  checkSymbols(module, linked, session);
+}
+
+std::string Compilation::generateCode(Module &module, CodeGenFileType type,
+                                      Session &session) {
+  std::vector<std::string> intrinsics = usedIntrinsics(module);
+  std::string code;
+  if (session.attempt([&] {
+        shared.machines.with(target, [&](TargetMachine &machine) {
+          code = emit(module, machine, type);
+        });
+      }))
+    return code;
+
+  std::vector<BackendDiagnostic> calls;
+  session.attempt([&] {
+    calls = findUnsupportedCalls(module, intrinsics, target, shared.machines);
+  });
+  // These say the same as LLVM's own errors, but with the name and the place.
+  if (!calls.empty())
+    erase_if(session.diagnostics, [](const BackendDiagnostic &diagnostic) {
+      return diagnostic.symbol.empty() ||
+             StringRef(diagnostic.message).contains("intrinsic");
+    });
+  for (BackendDiagnostic &call : calls)
+    session.report(std::move(call));
+  return "";
+}
+
+/// Compiles a whole module, or one part of it.
+std::string Compilation::compileUnit(Module &module, std::optional<size_t> part,
+                                     Session &session) {
+  auto stage = [&](StringRef name, function_ref<void()> work) {
+    if (!part)
+      beginStage(name);
+    return session.attempt(work);
+  };
+  if (!stage("Link device libs", [&] { linkDeviceLibs(module, session); }) ||
+      !stage("Optimise", [&] {
+        shared.machines.with(target, [&](TargetMachine &machine) {
+          optimize(module, machine, options.optLevel);
+        });
+      }))
+    return "";
+
+  bool dumping = !options.dumpDir.empty();
+  std::string suffix = part ? ".part" + std::to_string(*part) : "";
+  if (dumping)
+    dump(suffix + ".ll", print(module), session);
+  if (options.output == OutputKind::LlvmIr)
+    return print(module);
+
+  if (!part)
+    beginStage("Generate code");
+  session.trackInlineAssembly(module);
+  std::string assembly;
+  if (dumping || options.output == OutputKind::Assembly)
+    assembly = generateCode(*CloneModule(module).release(),
+                            CodeGenFileType::AssemblyFile, session);
+  if (dumping && !session.hasErrors())
+    dump(suffix + ".s", assembly, session);
+  if (options.output == OutputKind::Assembly || session.hasErrors())
+    return assembly;
+
+  if (part.value_or(0) == 0 && !job.signatures.empty())
+    addSection(module, signatureSection, job.signatures);
+  std::string object =
+      generateCode(module, CodeGenFileType::ObjectFile, session);
+  if (dumping && !session.hasErrors())
+    dump(suffix + ".o", object, session);
+  return object;
+}
+
+std::vector<std::string> Compilation::compileParts(const SplitModule &split,
+                                                   Session &session) {
+  beginStage("Optimise and generate code in parts");
+  std::vector<std::string> objects(split.size());
+  std::vector<std::vector<BackendDiagnostic>> diagnostics(split.size());
+  auto compilePart = [&](size_t index) {
+    Session own;
+    own.attempt([&] {
+      objects[index] =
+          compileUnit(*split.part(index, own.context()).release(), index, own);
+    });
+    diagnostics[index] = std::move(own.diagnostics);
+  };
+  if (job.parallelFor)
+    job.parallelFor(split.size(), compilePart);
+  else
+    for_each(seq(split.size()), compilePart);
+
+  for (std::vector<BackendDiagnostic> &ofPart : diagnostics)
+    for (BackendDiagnostic &diagnostic : ofPart)
+      session.report(std::move(diagnostic));
+  if (!session.hasErrors())
+    session.report(mergeMetadataNotes(objects));
+  return objects;
+}
+
+std::string Compilation::run(Session &session) {
+  Module *module = nullptr;
+  std::optional<SplitModule> split;
+  session.attempt([&] {
+    module = prepare(session);
+    if (module && links())
+      split = SplitModule::cut(*module);
+  });
+  if (!module)
+    return "";
+
+  std::vector<std::string> objects;
+  if (split) {
+    delete module;
+    objects = compileParts(*split, session);
+  } else {
+    objects.push_back(compileUnit(*module, std::nullopt, session));
+  }
+  if (session.hasErrors() || !links())
+    return std::move(objects.front());
+
+  beginStage("Link");
+  std::string linked;
+  session.report(linkObjects(objects, shared.linker).moveInto(linked));
+  if (!options.dumpDir.empty() && !session.hasErrors())
+    dump(".hsaco", linked, session);
+  return linked;
+}
+
+BackendResult hsaco::compileJob(Backend::Impl &shared, const BackendJob &job,
+                                const hsaco::Target &target) {
+  Session session;
+  session.report(checkFeatures(target));
+  std::string bytes =
+      session.hasErrors() ? "" : Compilation(shared, job, target).run(session);
+  if (session.hasErrors())
+    bytes.clear();
+  return {std::move(bytes), std::move(session.diagnostics)};
+}

@@ -1,0 +1,183 @@
+// Loads, slices and links ocml and ockl.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "DeviceLibLinker.h"
+#include "Bitcode.h"
+#include "Passes.h"
+#include "Recovery.h"
+
+#include "hsaco/Backend/DeviceLibs.h"
+#include "hsaco/Target/Error.h"
+
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+using namespace hsaco;
+
+static uint32_t isaVersion(const Chip &chip) {
+  // The libraries number this generic after its oldest member, LLVM does not.
+  if (chip.name == "gfx9-4-generic")
+    return 9402;
+  return chip.major * 1000 + chip.minor * 100 + chip.stepping;
+}
+
+std::optional<uint32_t> hsaco::controlConstant(StringRef name,
+                                               const hsaco::Target &target,
+                                               bool fastMath) {
+  return StringSwitch<std::optional<uint32_t>>(name)
+      .Case("__oclc_ISA_version", isaVersion(target.chip()))
+      .Case("__oclc_ABI_version", target.codeObjectVersion() * 100)
+      .Case("__oclc_wavefrontsize64", target.waveSize() == 64)
+      .Case("__oclc_wavefrontsize_log2", Log2_32(target.waveSize()))
+      .Case("__oclc_unsafe_math_opt", fastMath)
+      .Case("__oclc_finite_only_opt", fastMath)
+      .Case("__oclc_correctly_rounded_sqrt32", !fastMath)
+      .Case("__oclc_daz_opt", 0)
+      .Default(std::nullopt);
+}
+
+static Expected<std::unique_ptr<MemoryBuffer>> readLibrary(StringRef folder,
+                                                           StringRef name) {
+  SmallString<128> path(folder);
+  sys::path::append(path, name);
+  ErrorOr<std::unique_ptr<MemoryBuffer>> file = MemoryBuffer::getFile(path);
+  if (!file)
+    return makeError("cannot read the device library '{0}': {1}", path,
+                     file.getError().message());
+
+  Session session;
+  if (!session.attempt([&] {
+        session.report(openBitcode(**file, session.context()).takeError());
+      }))
+    return makeError("the device library '{0}' is not bitcode that LLVM {1} "
+                     "can read; it is damaged or too new: {2}",
+                     path, LLVM_VERSION_MAJOR,
+                     session.diagnostics.back().message);
+  return std::move(*file);
+}
+
+Expected<std::unique_ptr<DeviceLibLinker>>
+DeviceLibLinker::create(StringRef folder, bool fastMath) {
+  auto linker = std::make_unique<DeviceLibLinker>();
+  linker->fastMath = fastMath;
+  if (!folder.empty()) {
+    for (StringRef name : {"ocml.bc", "ockl.bc"})
+      if (Error error = readLibrary(folder, name)
+                            .moveInto(linker->libraries.emplace_back()))
+        return error;
+    return linker;
+  }
+  std::optional<BuiltInDeviceLibs> builtIn = builtInDeviceLibs();
+  if (!builtIn)
+    return makeError(
+        "linking needs the ROCm device libs, and this build has none: install "
+        "rocm-device-libs and libhsa-runtime-dev (or set ROCM_PATH) and build "
+        "again, "
+        "name their folder with device-libs=, or use test-mode=true");
+  linker->libraries.push_back(
+      MemoryBuffer::getMemBuffer(builtIn->ocml, "ocml.bc"));
+  linker->libraries.push_back(
+      MemoryBuffer::getMemBuffer(builtIn->ockl, "ockl.bc"));
+  return linker;
+}
+
+void DeviceLibLinker::defineControlConstants(
+    Module &module, const hsaco::Target &target) const {
+  for (GlobalVariable &global : module.globals()) {
+    if (!global.isDeclaration() || !global.getValueType()->isIntegerTy())
+      continue;
+    if (std::optional<uint32_t> value =
+            controlConstant(global.getName(), target, fastMath)) {
+      global.setInitializer(ConstantInt::get(global.getValueType(), *value));
+      global.setConstant(true);
+      global.setLinkage(GlobalValue::InternalLinkage);
+    }
+  }
+}
+
+/// Lets slices share a library's private functions and state, such as the heap.
+static void shareLocals(Module &library, StringRef fileName) {
+  unsigned index = 0;
+  for (GlobalObject &object : library.global_objects()) {
+    if (!object.hasLocalLinkage())
+      continue;
+    object.setName("__" + sys::path::stem(fileName) + "_local." +
+                   Twine(index++));
+    object.setLinkage(GlobalValue::LinkOnceODRLinkage);
+    object.setVisibility(GlobalValue::HiddenVisibility);
+  }
+}
+
+static bool isLibraryCall(const Function &function) {
+  return function.isDeclaration() && function.getName().starts_with("__");
+}
+
+Expected<std::string> DeviceLibLinker::cutSlice(StringRef name,
+                                                const hsaco::Target &target,
+                                                TargetMachine &machine) const {
+  Session session;
+  std::string bitcode;
+  session.attempt([&] {
+    Module slice("slice", session.context());
+    applyTarget(slice, target);
+    slice.getOrInsertFunction(name, Type::getVoidTy(session.context()));
+
+    // Either library may call the other.
+    for (unsigned round = 0; round < 3 && any_of(slice, isLibraryCall);
+         ++round) {
+      const MemoryBuffer &file =
+          *libraries[(round + !name.starts_with("__ocml")) % 2];
+      std::unique_ptr<Module> library;
+      if (Error error = openBitcode(file, session.context()).moveInto(library))
+        return session.report(std::move(error));
+      forgetOrigin(*library);
+      shareLocals(*library, file.getBufferIdentifier());
+      linkNeeded(slice, std::move(library));
+    }
+    GlobalValue *root = slice.getNamedValue(name);
+    if (session.hasErrors() || !root || root->isDeclaration())
+      return;
+
+    root->setLinkage(GlobalValue::WeakODRLinkage);
+    applyTarget(slice, target);
+    defineControlConstants(slice, target);
+    specializeLibraryCode(slice, machine);
+    bitcode = writeBitcode(slice);
+  });
+  if (session.hasErrors())
+    return makeError("cannot take '{0}' from the device libs, which are "
+                     "damaged or too new: {1}",
+                     name, session.diagnostics.back().message);
+  return bitcode;
+}
+
+Error DeviceLibLinker::link(Module &module, const hsaco::Target &target,
+                            TargetMachine &machine) {
+  SmallVector<std::string> names;
+  for (const Function &function : module)
+    if (isLibraryCall(function))
+      names.push_back(function.getName().str());
+
+  for (const std::string &name : names) {
+    Slice *slice = nullptr;
+    {
+      std::lock_guard lock(mutex);
+      slice = &slices[targetKey(target) + " " + name];
+    }
+    std::call_once(slice->made, [&] {
+      if (Error error =
+              cutSlice(name, target, machine).moveInto(slice->bitcode))
+        slice->error = toString(std::move(error));
+    });
+    if (!slice->error.empty())
+      return makeError("{0}", slice->error);
+    if (!slice->bitcode.empty())
+      linkNeeded(module, cantFail(openBitcode({slice->bitcode, name},
+                                              module.getContext())));
+  }
+  defineControlConstants(module, target);
+  return Error::success();
+}

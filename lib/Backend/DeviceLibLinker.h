@@ -1,0 +1,53 @@
+// Links the device-library functions that a module calls.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef HSACO_LIB_BACKEND_DEVICELIBLINKER_H
+#define HSACO_LIB_BACKEND_DEVICELIBLINKER_H
+
+#include "TargetMachines.h"
+
+#include "llvm/Support/MemoryBuffer.h"
+
+namespace hsaco {
+
+/// Reading and specialising a library costs more than most kernels do. So each
+/// function is cut out once per target, with all that it needs, and modules
+/// link those slices.
+class DeviceLibLinker {
+public:
+  /// Uses the built-in libraries if `folder` is empty.
+  static llvm::Expected<std::unique_ptr<DeviceLibLinker>>
+  create(llvm::StringRef folder, bool fastMath);
+
+  /// Leaves undefined what the libraries do not have. Thread-safe.
+  llvm::Error link(llvm::Module &module, const Target &target,
+                   llvm::TargetMachine &machine);
+
+  llvm::ArrayRef<std::unique_ptr<llvm::MemoryBuffer>> files() const {
+    return libraries;
+  }
+
+private:
+  struct Slice {
+    std::once_flag made;
+    /// Empty if the libraries have no such function.
+    std::string bitcode;
+    std::string error;
+  };
+
+  llvm::Expected<std::string> cutSlice(llvm::StringRef name,
+                                       const Target &target,
+                                       llvm::TargetMachine &machine) const;
+  void defineControlConstants(llvm::Module &module, const Target &target) const;
+
+  /// ocml, then ockl.
+  std::vector<std::unique_ptr<llvm::MemoryBuffer>> libraries;
+  bool fastMath = false;
+  std::mutex mutex;
+  llvm::StringMap<Slice> slices;
+};
+
+} // namespace hsaco
+
+#endif // HSACO_LIB_BACKEND_DEVICELIBLINKER_H

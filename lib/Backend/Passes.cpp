@@ -1,0 +1,95 @@
+// The LLVM pass pipelines.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Passes.h"
+
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/IR/LegacyPassManager.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Target/TargetMachine.h"
+#include "llvm/Transforms/IPO/GlobalDCE.h"
+#include "llvm/Transforms/Vectorize/SLPVectorizer.h"
+
+using namespace llvm;
+
+/// The SLP vectoriser's time grows so steeply with the length of a block that
+/// beyond this it would take minutes.
+static constexpr size_t longestVectorizedBlock = 8192;
+
+static bool isWorthRunning(StringRef pass, Any unit) {
+  if (pass != SLPVectorizerPass::name())
+    return true;
+  return all_of(*any_cast<const Function *>(unit), [](const BasicBlock &block) {
+    return block.size() <= longestVectorizedBlock;
+  });
+}
+
+static void runPipeline(Module &module, TargetMachine &machine,
+                        function_ref<ModulePassManager(PassBuilder &)> build) {
+  PassInstrumentationCallbacks callbacks;
+  callbacks.registerShouldRunOptionalPassCallback([](StringRef pass, Any unit) {
+    // Without LLVM's standard instrumentation, `optnone` is ours to honour.
+    const auto *function = any_cast<const Function *>(&unit);
+    if (const auto *loop = any_cast<const Loop *>(&unit))
+      return !(*loop)->getHeader()->getParent()->hasOptNone();
+    return !(function && (*function)->hasOptNone()) &&
+           isWorthRunning(pass, std::move(unit));
+  });
+  PipelineTuningOptions tuning;
+  tuning.SLPVectorization = true;
+  tuning.CallGraphProfile = false;
+  PassBuilder builder(&machine, tuning, std::nullopt, &callbacks);
+
+  LoopAnalysisManager loops;
+  FunctionAnalysisManager functions;
+  CGSCCAnalysisManager components;
+  ModuleAnalysisManager modules;
+  builder.registerModuleAnalyses(modules);
+  builder.registerCGSCCAnalyses(components);
+  builder.registerFunctionAnalyses(functions);
+  builder.registerLoopAnalyses(loops);
+  builder.crossRegisterProxies(loops, functions, components, modules);
+  build(builder).run(module, modules);
+}
+
+void hsaco::removeUnreachable(Module &module) {
+  ModuleAnalysisManager unused;
+  GlobalDCEPass().run(module, unused);
+}
+
+void hsaco::specializeLibraryCode(Module &module, TargetMachine &machine) {
+  runPipeline(module, machine, [](PassBuilder &builder) {
+    ModulePassManager passes;
+    cantFail(builder.parsePassPipeline(
+        passes,
+        "function(sccp,simplifycfg),globaldce,"
+        "cgscc(inline,function(sroa,instsimplify,simplifycfg)),globaldce"));
+    return passes;
+  });
+}
+
+void hsaco::optimize(Module &module, TargetMachine &machine, unsigned level) {
+  const OptimizationLevel levels[] = {
+      OptimizationLevel::O0, OptimizationLevel::O1, OptimizationLevel::O2,
+      OptimizationLevel::O3};
+  runPipeline(module, machine, [&](PassBuilder &builder) {
+    return builder.buildPerModuleDefaultPipeline(levels[level]);
+  });
+}
+
+std::string hsaco::emit(Module &module, TargetMachine &machine,
+                        CodeGenFileType type) {
+  SmallString<0> bytes;
+  raw_svector_ostream stream(bytes);
+  {
+    legacy::PassManager passes;
+    passes.add(new TargetLibraryInfoWrapperPass(module.getTargetTriple()));
+    if (machine.addPassesToEmitFile(passes, stream, nullptr, type))
+      reportFatalInternalError(
+          "the AMDGPU backend cannot write this kind of file");
+    passes.run(module);
+  }
+  return bytes.str().str();
+}

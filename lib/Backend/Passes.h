@@ -1,0 +1,34 @@
+// Runs LLVM's optimiser and code generator.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef HSACO_LIB_BACKEND_PASSES_H
+#define HSACO_LIB_BACKEND_PASSES_H
+
+#include "llvm/Support/CodeGen.h"
+
+#include <string>
+
+namespace llvm {
+class Module;
+class TargetMachine;
+} // namespace llvm
+
+namespace hsaco {
+
+/// Removes the functions and globals that nothing exported can reach.
+void removeUnreachable(llvm::Module &module);
+
+/// Folds the control constants into library code and inlines within it.
+void specializeLibraryCode(llvm::Module &module, llvm::TargetMachine &machine);
+
+void optimize(llvm::Module &module, llvm::TargetMachine &machine,
+              unsigned level);
+
+/// Changes `module`, which is of no further use for compiling.
+std::string emit(llvm::Module &module, llvm::TargetMachine &machine,
+                 llvm::CodeGenFileType type);
+
+} // namespace hsaco
+
+#endif // HSACO_LIB_BACKEND_PASSES_H

@@ -1,0 +1,82 @@
+// Attributes and linkage of device code.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Prepare.h"
+
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/Operator.h"
+#include "llvm/Support/AMDGPUAddrSpace.h"
+
+using namespace llvm;
+
+static bool isKernel(const Function &function) {
+  return function.getCallingConv() == CallingConv::AMDGPU_KERNEL;
+}
+
+void hsaco::markAsDeviceCode(Module &module, bool fastMath) {
+  for (Function &function : module) {
+    if (function.isIntrinsic())
+      continue;
+    // The optimiser takes `convergent` away again where it is not needed.
+    function.setConvergent();
+    function.setDoesNotThrow();
+    for (Instruction &instruction : instructions(function)) {
+      if (auto *call = dyn_cast<CallInst>(&instruction);
+          call && !call->getCalledFunction())
+        call->setConvergent();
+      if (fastMath && isa<FPMathOperator>(instruction))
+        instruction.setFast(true);
+    }
+  }
+}
+
+static void hide(GlobalObject &object) {
+  object.setComdat(nullptr);
+  object.setLinkage(GlobalValue::InternalLinkage);
+}
+
+void hsaco::restrictLinkage(Module &module) {
+  bool hasKernels = any_of(module, isKernel);
+  for (GlobalObject &object : module.global_objects()) {
+    if (object.isDeclaration() || object.hasAppendingLinkage())
+      continue;
+    auto *function = dyn_cast<Function>(&object);
+    if (function && !isKernel(*function) && hasKernels) {
+      hide(object);
+      continue;
+    }
+    // A loader finds a kernel by its name, whatever the source says of it.
+    if (function && isKernel(*function)) {
+      object.setLinkage(GlobalValue::ExternalLinkage);
+      object.setVisibility(GlobalValue::ProtectedVisibility);
+    }
+    if (!object.hasLocalLinkage() && object.hasDefaultVisibility())
+      object.setVisibility(GlobalValue::ProtectedVisibility);
+  }
+}
+
+void hsaco::hideLibraryCode(Module &module) {
+  for (GlobalObject &object : module.global_objects()) {
+    if (!object.isWeakForLinker() || object.isDeclaration() ||
+        !object.getName().starts_with("__"))
+      continue;
+    // The linker keeps one copy of the libraries' state for all parts of a
+    // module.
+    auto *global = dyn_cast<GlobalVariable>(&object);
+    if (!global || global->isConstant() ||
+        global->getAddressSpace() == AMDGPUAS::LOCAL_ADDRESS)
+      hide(object);
+  }
+}
+
+void hsaco::addSection(Module &module, StringRef name, StringRef contents) {
+  // LLVM IR has no global that stays out of memory.
+  std::string text;
+  raw_string_ostream stream(text);
+  stream << ".pushsection " << name << ",\"\",@progbits\n.ascii \"";
+  stream.write_escaped(contents);
+  stream << "\"\n.popsection";
+  module.appendModuleInlineAsm(text);
+}
