@@ -1,3 +1,4 @@
+add_subdirectory(Common)
 add_subdirectory(hsaco-compile)
 add_subdirectory(hsaco-inspect)
 add_subdirectory(hsaco-opt)

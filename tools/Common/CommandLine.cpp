@@ -1,0 +1,66 @@
+// What every tool does with its flags and its errors.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "CommandLine.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/WithColor.h"
+
+#include <csignal>
+
+using namespace llvm;
+
+void hsaco::parseCommandLine(int argc, char **argv, StringRef help) {
+  // A closed pipe is then an error like any other, not a signal.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+
+  StringRef tool = sys::path::filename(argv[0]);
+  for (StringRef word : ArrayRef(argv + 1, argv + argc)) {
+    if (word == "--")
+      break;
+    if (word == "--help" || word == "-help" || word == "-h")
+      outs() << help.ltrim('\n');
+    else if (word == "--version" || word == "-version")
+      outs() << tool << " " HSACO_VERSION " (LLVM " LLVM_VERSION_STRING ")\n";
+    else
+      continue;
+    std::exit(finishTool(Error::success()));
+  }
+
+  std::string complaints;
+  raw_string_ostream stream(complaints);
+  if (cl::ParseCommandLineOptions(argc, argv, "", &stream))
+    return;
+  // LLVM prints a bad value's complaint itself, and leaves the others to us.
+  std::string prefix = (tool + ": ").str();
+  SmallVector<StringRef> lines;
+  for (StringRef line : split(complaints, '\n')) {
+    line.consume_front(prefix);
+    if (!line.empty())
+      lines.push_back(line.split("  Try: ").first);
+  }
+  WithColor::error() << (lines.empty() ? "bad command line" : join(lines, " "))
+                     << " (see " << tool << " --help)\n";
+  std::exit(1);
+}
+
+int hsaco::finishTool(Error error) {
+  int status = error ? 1 : 0;
+  outs().flush();
+  handleAllErrors(std::move(error), [](const ErrorInfoBase &info) {
+    // An empty message stands for errors that MLIR has printed already.
+    if (!info.message().empty())
+      WithColor::error() << info.message() << '\n';
+  });
+  if (outs().has_error()) {
+    WithColor::error() << "cannot write to standard output: "
+                       << outs().error().message() << '\n';
+    outs().clear_error();
+    status = 1;
+  }
+  return status;
+}
