@@ -1,0 +1,13 @@
+# LLVM's own package has found both libraries.
+hsaco_add_library(HsacoCodeObject
+  Bundle.cpp
+  CodeObject.cpp
+  ElfFile.cpp
+  Image.cpp
+  KernargLayout.cpp
+  Kernel.cpp
+  LoaderChecks.cpp
+  Metadata.cpp
+  MsgPackCursor.cpp
+  Signature.cpp
+  LINK HsacoTarget ZLIB::ZLIB zstd::libzstd_shared)

@@ -42,7 +42,7 @@ struct Kernel {
 
   /// Adds a problem whose message starts with this kernel's name.
   void report(Problem::Severity severity, const llvm::Twine &message);
-  /// Fails with every problem that is more than a warning.
+  /// Fails with the first problem that is more than a warning.
   llvm::Error checkLaunchable() const;
 };
 
