@@ -13,6 +13,7 @@ endif()
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(GNUInstallDirs)
 include(HsacoToolchain)
+include(HsacoDependencies)
 include(HsacoTargets)
 
 if(HSACO_ENABLE_ROCM)

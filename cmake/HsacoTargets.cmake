@@ -1,16 +1,5 @@
 # The kinds of target that this project builds.
 
-# Our libraries link LLVM through HsacoLLVM, which leaves the choice between
-# libLLVM.so and the static libraries to the final binary: one process must not
-# mix the two.
-llvm_map_components_to_libnames(static_llvm
-  AMDGPUDesc AMDGPUDisassembler AMDGPUInfo BinaryFormat DebugInfoDWARF MC
-  MCDisassembler Object Support TargetParser)
-add_library(HsacoLLVM INTERFACE)
-target_link_libraries(HsacoLLVM INTERFACE Threads::Threads
-  "$<$<BOOL:$<TARGET_PROPERTY:HSACO_STATIC_LLVM>>:${static_llvm}>"
-  "$<$<NOT:$<BOOL:$<TARGET_PROPERTY:HSACO_STATIC_LLVM>>>:LLVM>")
-
 # The HSA headers, for the runtime and the emulator.
 function(hsaco_use_hsa_headers target)
   target_include_directories(${target} SYSTEM PUBLIC

@@ -16,7 +16,7 @@ hsaco_add_library(HsacoBackend
   Split.cpp
   TargetMachines.cpp
   UserLibrary.cpp
-  LINK HsacoTarget)
+  LINK HsacoCodeObject)
 
 # The cache tells builds apart by this id.
 target_link_options(HsacoBackend INTERFACE LINKER:--build-id)
@@ -32,7 +32,7 @@ set_source_files_properties(Linker.cpp PROPERTIES
 if(have_lld)
   target_sources(HsacoBackend PRIVATE InProcessLinker.cpp)
   target_include_directories(HsacoBackend SYSTEM PRIVATE ${LLD_INCLUDE_DIRS})
-  target_link_libraries(HsacoBackend PRIVATE lldELF lldCommon)
+  target_link_libraries(HsacoBackend PRIVATE HsacoLLD)
   target_link_options(HsacoBackend INTERFACE
     LINKER:--wrap=_ZN4llvm2cl25ResetAllOptionOccurrencesEv)
 else()

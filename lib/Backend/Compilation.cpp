@@ -10,6 +10,7 @@
 #include "Split.h"
 
 #include "hsaco/Backend/Files.h"
+#include "hsaco/CodeObject/CodeObject.h"
 #include "hsaco/CodeObject/Signature.h"
 #include "hsaco/Target/Error.h"
 
@@ -228,12 +229,31 @@ std::string Compilation::run(Session &session) {
   return linked;
 }
 
+static void remarkOnSpills(StringRef bytes, Session &session) {
+  Expected<CodeObject> object = CodeObject::readMetadata(bytes);
+  if (!object)
+    return session.report(makeError("the compiled object is unusable: {0}",
+                                    toString(object.takeError())));
+  for (const Kernel &kernel : object->kernels)
+    if (kernel.vgprSpills || kernel.sgprSpills)
+      session.report({BackendDiagnostic::Severity::Remark,
+                      formatv("'{0}' spills {1} VGPRs and {2} SGPRs on {3}, "
+                              "and uses {4} bytes of scratch per thread",
+                              kernel.name, kernel.vgprSpills, kernel.sgprSpills,
+                              object->target.chip->name, kernel.scratchBytes),
+                      kernel.name});
+}
+
 BackendResult hsaco::compileJob(Backend::Impl &shared, const BackendJob &job,
                                 const hsaco::Target &target) {
   Session session;
   session.report(checkFeatures(target));
   std::string bytes =
       session.hasErrors() ? "" : Compilation(shared, job, target).run(session);
+  // Unoptimised code spills as a matter of course.
+  if (!session.hasErrors() && !bytes.empty() &&
+      shared.options.output == OutputKind::Hsaco && shared.options.optLevel > 0)
+    remarkOnSpills(bytes, session);
   if (session.hasErrors())
     bytes.clear();
   return {std::move(bytes), std::move(session.diagnostics)};
