@@ -4,12 +4,15 @@
 
 #include "CommandLine.h"
 
+#include "hsaco/Target/Error.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/WithColor.h"
 
 #include <csignal>
+#include <cstdio>
 
 using namespace llvm;
 
@@ -48,11 +51,16 @@ void hsaco::parseCommandLine(int argc, char **argv, StringRef help) {
   std::exit(1);
 }
 
+StringRef hsaco::takeFlagName(StringRef name) {
+  if (cl::Option *existing = cl::getRegisteredOptions().lookup(name))
+    existing->removeArgument();
+  return name;
+}
+
 int hsaco::finishTool(Error error) {
   int status = error ? 1 : 0;
   outs().flush();
   handleAllErrors(std::move(error), [](const ErrorInfoBase &info) {
-    // An empty message stands for errors that MLIR has printed already.
     if (!info.message().empty())
       WithColor::error() << info.message() << '\n';
   });
@@ -62,5 +70,24 @@ int hsaco::finishTool(Error error) {
     outs().clear_error();
     status = 1;
   }
+  if (std::fflush(stdout) != 0 || std::ferror(stdout)) {
+    WithColor::error() << "cannot write to standard output\n";
+    status = 1;
+  }
   return status;
+}
+
+void hsaco::exitTool(Error error) { std::_Exit(finishTool(std::move(error))); }
+
+Error hsaco::alreadyReported() { return createStringError(""); }
+
+Expected<std::unique_ptr<MemoryBuffer>> hsaco::readInput(StringRef path) {
+  if (path.empty())
+    return makeError(
+        "no input file; name one, or '-' for standard input (see --help)");
+  ErrorOr<std::unique_ptr<MemoryBuffer>> file =
+      MemoryBuffer::getFileOrSTDIN(path);
+  if (!file)
+    return makeError("cannot read '{0}': {1}", path, file.getError().message());
+  return std::move(*file);
 }

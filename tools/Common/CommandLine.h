@@ -7,6 +7,7 @@
 
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Error.h"
+#include "llvm/Support/MemoryBuffer.h"
 
 namespace hsaco {
 
@@ -15,9 +16,34 @@ namespace hsaco {
 /// flags still work, and `--help-hidden` lists them.
 void parseCommandLine(int argc, char **argv, llvm::StringRef help);
 
+/// Withdraws LLVM's own flag of this name, and returns the name.
+llvm::StringRef takeFlagName(llvm::StringRef name);
+
 /// Prints each error as "error: ...", and checks that standard output took all
 /// that was written. Returns the exit status.
 int finishTool(llvm::Error error);
+
+/// Ends the process as `finishTool` says, without taking LLVM's and MLIR's data
+/// apart first.
+[[noreturn]] void exitTool(llvm::Error error);
+
+/// Stands for errors that are on stderr already.
+llvm::Error alreadyReported();
+
+/// "-" is standard input.
+llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
+readInput(llvm::StringRef path);
+
+/// While it lives, a crash prints "error: MESSAGE (signal)" after what was
+/// written to standard output, and exits with status 1.
+class CrashMessage {
+public:
+  explicit CrashMessage(const char *message);
+  ~CrashMessage();
+
+private:
+  const char *outer;
+};
 
 } // namespace hsaco
 

@@ -1,0 +1,74 @@
+// Reads a user's MLIR file, and shows diagnostics against it.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "MlirInput.h"
+#include "CommandLine.h"
+
+#include "hsaco/Conversion/Passes.h"
+#include "hsaco/Target/Error.h"
+
+#include "mlir/Bytecode/BytecodeReader.h"
+#include "mlir/Parser/Parser.h"
+#include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/ThreadPool.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace llvm;
+using namespace hsaco;
+
+MlirInput::MlirInput(unsigned threads)
+    : context(mlir::MLIRContext::Threading::DISABLED),
+      diagnostics(sources, &context) {
+  if (threads != 1) {
+    pool = std::make_unique<DefaultThreadPool>(hardware_concurrency(threads));
+    context.setThreadPool(*pool);
+  }
+  mlir::DialectRegistry registry;
+  registerHsacoDialects(registry);
+  context.appendDialectRegistry(registry);
+  context.printOpOnDiagnostic(false);
+  // MLIR would put "<unknown>:0:" ahead of these.
+  context.getDiagEngine().registerHandler([](mlir::Diagnostic &diagnostic) {
+    if (!isa<mlir::UnknownLoc>(diagnostic.getLocation()) ||
+        diagnostic.getSeverity() != mlir::DiagnosticSeverity::Error)
+      return failure();
+    WithColor::error() << diagnostic << '\n';
+    return success();
+  });
+}
+
+MlirInput::~MlirInput() = default;
+
+static Expected<std::unique_ptr<MemoryBuffer>>
+decodeText(std::unique_ptr<MemoryBuffer> file) {
+  StringRef text = file->getBuffer(), name = file->getBufferIdentifier();
+  std::string converted;
+  if (hasUTF16ByteOrderMark({text.data(), text.size()})) {
+    if (!convertUTF16ToUTF8String(ArrayRef(text.data(), text.size()),
+                                  converted))
+      return makeError("'{0}' starts as UTF-16 text, but is not", name);
+    text = converted;
+  }
+  text.consume_front("\xEF\xBB\xBF");
+  if (text.trim().empty())
+    return makeError("'{0}' is empty", name);
+  if (text.take_front(4096).contains('\0'))
+    return makeError("'{0}' is neither MLIR text nor MLIR bytecode", name);
+  if (text.data() == file->getBufferStart())
+    return file;
+  return MemoryBuffer::getMemBufferCopy(text, name);
+}
+
+Expected<mlir::ModuleOp> MlirInput::parse(std::unique_ptr<MemoryBuffer> file) {
+  if (!mlir::isBytecode(*file))
+    if (Error error = decodeText(std::move(file)).moveInto(file))
+      return error;
+  sources.AddNewSourceBuffer(std::move(file), SMLoc());
+  CrashMessage onCrash("MLIR's parser crashed on this input; it may be damaged "
+                       "or nested too deeply");
+  program = mlir::parseSourceFile<mlir::ModuleOp>(sources, &context);
+  if (!program)
+    return alreadyReported();
+  return *program;
+}
