@@ -91,15 +91,9 @@ std::unique_ptr<Module> SplitModule::part(size_t index,
                          global.getAddressSpace());
   linkNeeded(*part, std::move(whole));
 
+  // Unlike a declaration, this still lets the optimiser read a constant.
   if (index != 0)
-    for (GlobalVariable &global :
-         make_filter_range(part->globals(), isShared)) {
-      // The optimiser may still read a constant's value.
-      global.setLinkage(global.isConstant()
-                            ? GlobalValue::AvailableExternallyLinkage
-                            : GlobalValue::ExternalLinkage);
-      if (!global.isConstant())
-        global.setInitializer(nullptr);
-    }
+    for (GlobalVariable &global : make_filter_range(part->globals(), isShared))
+      global.setLinkage(GlobalValue::AvailableExternallyLinkage);
   return part;
 }

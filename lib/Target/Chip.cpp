@@ -116,6 +116,10 @@ static std::vector<Chip> describeChips() {
                      (attributes & AMDGPU::FEATURE_XNACK) != 0,
                      (attributes & AMDGPU::FEATURE_SRAMECC) != 0,
                      version.Major >= 9});
+    // The backend records both for these chips, though TargetParser lists
+    // neither.
+    if (Chip &chip = chips.back(); chip.isGfx125x())
+      chip.hasXnack = chip.hasSramEcc = true;
   }
   // ROCm 6 still ships code for these two, which LLVM has dropped.
   chips.push_back({"gfx940", 0x40, 9, 4, 0, "", true, true, false});
