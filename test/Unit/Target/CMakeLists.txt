@@ -1,0 +1,1 @@
+hsaco_add_unit_tests(TargetTests TargetTest.cpp LINK HsacoTarget)

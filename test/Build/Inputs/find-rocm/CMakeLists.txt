@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.21)
+project(probe LANGUAGES NONE)
+list(APPEND CMAKE_MODULE_PATH "${CMAKE_CURRENT_SOURCE_DIR}/../../../../cmake")
+find_package(ROCm MODULE)
+message(STATUS "found=${ROCm_FOUND} libs=<${ROCm_DEVICE_LIBS_DIR}> hsa=<${ROCm_HSA_INCLUDE_DIR}>")
