@@ -126,7 +126,7 @@ Expected<TargetId> CodeObject::readTarget(StringRef bytes) {
 
 /// The first few of `items`, and how many more there are.
 static std::string joinSome(ArrayRef<StringRef> items, StringRef separator) {
-  constexpr size_t most = 12;
+  constexpr size_t most = 24;
   std::string text = join(items.take_front(most), separator);
   if (items.size() > most)
     text += formatv("{0}and {1} more", separator, items.size() - most);
@@ -154,16 +154,20 @@ const Kernel *CodeObject::findKernel(StringRef name) const {
   return found == kernels.end() ? nullptr : &*found;
 }
 
-Error hsaco::unknownKernelError(StringRef name, std::vector<StringRef> known) {
-  if (known.empty())
-    return makeError("no kernel named '{0}': there are no kernels", name);
-  // A C++ kernel's plain name is a part of its mangled one.
-  auto order = [&](StringRef candidate) {
-    return std::pair(!candidate.contains_insensitive(name), candidate);
+std::string hsaco::listKernelNames(std::vector<StringRef> names,
+                                   StringRef hint) {
+  if (names.empty())
+    return "there are no kernels";
+  auto order = [&](StringRef name) {
+    return std::pair(!name.contains_insensitive(hint), name);
   };
-  llvm::sort(known,
+  llvm::sort(names,
              [&](StringRef a, StringRef b) { return order(a) < order(b); });
-  known.erase(llvm::unique(known), known.end());
-  return makeError("no kernel named '{0}'; the kernels are: {1}", name,
-                   joinSome(known, ", "));
+  names.erase(llvm::unique(names), names.end());
+  return "the kernels are: " + joinSome(names, ", ");
+}
+
+Error hsaco::unknownKernelError(StringRef name, std::vector<StringRef> known) {
+  return makeError("no kernel named '{0}'; {1}", name,
+                   listKernelNames(std::move(known), name));
 }

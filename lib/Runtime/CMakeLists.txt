@@ -1,0 +1,24 @@
+hsaco_add_library(HsacoRuntime
+  Agent.cpp
+  Device.cpp
+  DeviceOptions.cpp
+  DeviceSelection.cpp
+  Hostcall.cpp
+  HsaLibrary.cpp
+  Kernargs.cpp
+  Memory.cpp
+  Mgpu.cpp
+  Module.cpp
+  Printf.cpp
+  Queue.cpp
+  ReadableMemory.cpp
+  LINK HsacoCodeObject ${CMAKE_DL_LIBS})
+hsaco_use_hsa_headers(HsacoRuntime)
+set_source_files_properties(DeviceSelection.cpp PROPERTIES
+  COMPILE_DEFINITIONS HSACO_INSTALL_LIBDIR="${CMAKE_INSTALL_LIBDIR}")
+
+hsaco_add_shared_library(hsaco_runtime CApi.cpp EXPORTS exports.map LINK HsacoRuntime)
+# The first pulls in the mgpu* functions. The second keeps the library mapped
+# after dlclose, since it has a thread and HSA holds its callbacks.
+target_link_options(hsaco_runtime PRIVATE
+  LINKER:--undefined=mgpuLaunchKernel LINKER:-z,nodelete)

@@ -42,6 +42,10 @@ struct CodeObject {
   const Kernel *findKernel(llvm::StringRef name) const;
 };
 
+/// "the kernels are: a, b", cut short if there are many. Names that contain
+/// `hint` come first, as a C++ kernel's plain name is part of its mangled one.
+std::string listKernelNames(std::vector<llvm::StringRef> names,
+                            llvm::StringRef hint = "");
 /// The error for a kernel name that is not among `known`, which it lists.
 llvm::Error unknownKernelError(llvm::StringRef name,
                                std::vector<llvm::StringRef> known);

@@ -14,6 +14,9 @@ namespace hsaco {
 /// `Auto` takes a GPU if there is one, and else says so and takes the emulator.
 enum class DeviceChoice { Auto, Gpu, Emulator };
 
+/// Reads "auto", "gpu" or "emulator".
+llvm::Expected<DeviceChoice> parseDeviceChoice(llvm::StringRef text);
+
 struct DeviceOptions {
   DeviceChoice choice = DeviceChoice::Auto;
   /// The emulator's chip or target id. Empty means gfx942.
@@ -25,9 +28,11 @@ struct DeviceOptions {
   bool stats = false;
   /// The longest that one kernel may run. Zero means no limit.
   double timeoutSeconds = 0;
+  /// The stack of each work-item, for a kernel whose need is not known.
+  uint32_t stackBytes = 16 * 1024;
 
-  /// Reads HSACO_DEVICE, HSACO_HSA_LIBRARY, HSACO_TIMEOUT and the
-  /// HSACO_EMULATOR_* variables.
+  /// Reads HSACO_DEVICE, HSACO_HSA_LIBRARY, HSACO_TIMEOUT, HSACO_STACK_BYTES
+  /// and the HSACO_EMULATOR_* variables.
   static llvm::Expected<DeviceOptions> fromEnvironment();
 };
 

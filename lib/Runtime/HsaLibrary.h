@@ -1,0 +1,72 @@
+// An HSA library opened at run time: ROCr, or anything with its interface.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef HSACO_LIB_RUNTIME_HSALIBRARY_H
+#define HSACO_LIB_RUNTIME_HSALIBRARY_H
+
+#include "llvm/Support/Error.h"
+
+#include <hsa/hsa.h>
+#include <hsa/hsa_ext_amd.h>
+
+#include <string>
+
+#define HSACO_HSA_FUNCTIONS(X)                                                 \
+  X(hsa_agent_get_info)                                                        \
+  X(hsa_agent_iterate_isas)                                                    \
+  X(hsa_amd_agent_iterate_memory_pools)                                        \
+  X(hsa_amd_agents_allow_access)                                               \
+  X(hsa_amd_memory_fill)                                                       \
+  X(hsa_amd_memory_lock)                                                       \
+  X(hsa_amd_memory_pool_allocate)                                              \
+  X(hsa_amd_memory_pool_free)                                                  \
+  X(hsa_amd_memory_pool_get_info)                                              \
+  X(hsa_amd_memory_unlock)                                                     \
+  X(hsa_amd_register_system_event_handler)                                     \
+  X(hsa_code_object_reader_create_from_memory)                                 \
+  X(hsa_code_object_reader_destroy)                                            \
+  X(hsa_executable_create_alt)                                                 \
+  X(hsa_executable_destroy)                                                    \
+  X(hsa_executable_freeze)                                                     \
+  X(hsa_executable_get_symbol_by_name)                                         \
+  X(hsa_executable_load_agent_code_object)                                     \
+  X(hsa_executable_symbol_get_info)                                            \
+  X(hsa_init)                                                                  \
+  X(hsa_isa_get_info_alt)                                                      \
+  X(hsa_iterate_agents)                                                        \
+  X(hsa_memory_copy)                                                           \
+  X(hsa_queue_add_write_index_relaxed)                                         \
+  X(hsa_queue_create)                                                          \
+  X(hsa_queue_load_read_index_scacquire)                                       \
+  X(hsa_signal_add_screlease)                                                  \
+  X(hsa_signal_create)                                                         \
+  X(hsa_signal_load_scacquire)                                                 \
+  X(hsa_signal_store_screlease)                                                \
+  X(hsa_signal_wait_scacquire)                                                 \
+  X(hsa_status_string)                                                         \
+  X(hsa_system_get_info)
+
+namespace hsaco {
+
+/// A table of functions. The library is never shut down or closed, because
+/// programs use the device from their global destructors.
+struct HsaLibrary {
+#define HSACO_DECLARE(name) decltype(&::name) name = nullptr;
+  HSACO_HSA_FUNCTIONS(HSACO_DECLARE)
+#undef HSACO_DECLARE
+
+  /// The file that was opened.
+  std::string path;
+
+  /// Opens `name` as `dlopen` does, and calls `hsa_init`.
+  static llvm::Expected<HsaLibrary> open(const std::string &name);
+
+  std::string describe(hsa_status_t status) const;
+  /// Turns a failure into the error "cannot ACTION: STATUS".
+  llvm::Error check(hsa_status_t status, const llvm::Twine &action) const;
+};
+
+} // namespace hsaco
+
+#endif // HSACO_LIB_RUNTIME_HSALIBRARY_H
