@@ -1,0 +1,197 @@
+// Checks each gpu.launch_func against the hardware and against its kernel.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Checks.h"
+
+#include "hsaco/CodeObject/CodeObject.h"
+
+#include "mlir/Dialect/Utils/StaticValueUtils.h"
+
+using namespace mlir;
+
+namespace hsaco {
+
+static InFlightDiagnostic launchError(gpu::LaunchFuncOp launch) {
+  return emitError(launch.getLoc())
+         << "the launch of '" << launch.getKernelName().getValue() << "' ";
+}
+
+/// Whether a constant among `sizes` differs from what the kernel states.
+static bool contradicts(gpu::KernelDim3 sizes, std::optional<Extent> known) {
+  std::array values{sizes.x, sizes.y, sizes.z};
+  return known && llvm::any_of(llvm::seq(3), [&](int dim) {
+           return getConstantIntValue(values[dim]).value_or((*known)[dim]) !=
+                  (*known)[dim];
+         });
+}
+
+/// The smallest that `sizes` can be: 1 for each that is not a constant.
+static Extent leastExtent(gpu::KernelDim3 sizes) {
+  auto least = [](Value size) { return getConstantIntValue(size).value_or(1); };
+  return {least(sizes.x), least(sizes.y), least(sizes.z)};
+}
+
+static LogicalResult checkSizes(gpu::LaunchFuncOp launch,
+                                const SourceKernel &kernel) {
+  gpu::KernelDim3 blockSizes = launch.getBlockSizeOperandValues();
+  gpu::KernelDim3 gridSizes = launch.getGridSizeOperandValues();
+  Extent block = leastExtent(blockSizes), grid = leastExtent(gridSizes);
+  if (launch.hasClusterSize())
+    return launchError(launch)
+           << "has a cluster size, which HSA cannot dispatch";
+  if (volume(block) < 1 || volume(block) > maxBlockSize) {
+    // An outlined kernel states the same size, and has had this error.
+    if (knownBlockSize(kernel.function) == block)
+      return failure();
+    return launchError(launch)
+           << "has a block size of " << toString(block) << " = "
+           << volume(block) << " threads; a block has 1 to " << maxBlockSize;
+  }
+  if (auto known = knownBlockSize(kernel.function);
+      contradicts(blockSizes, known))
+    return launchError(launch)
+           << "has a block size of " << toString(block)
+           << " threads, but the kernel's known_block_size is "
+           << toString(*known);
+  if (auto known = knownGridSize(kernel.function);
+      contradicts(gridSizes, known))
+    return launchError(launch)
+           << "has a grid of " << toString(grid)
+           << " blocks, but the kernel's known_grid_size is "
+           << toString(*known);
+  if (volume(block) > kernel.maxThreads)
+    return launchError(launch)
+           << "has a block size of " << volume(block)
+           << " threads, over the kernel's limit of " << kernel.maxThreads;
+  for (int dim : llvm::seq(3))
+    if (grid[dim] < 0 || !llvm::isUInt<32>(volume({grid[dim], block[dim], 1})))
+      return launchError(launch)
+             << "has a grid of " << grid[dim] << " blocks of " << block[dim]
+             << " threads in " << StringRef("xyz").substr(dim, 1)
+             << "; a grid has fewer than 2^32 threads in each dimension";
+  return success();
+}
+
+LogicalResult checkLaunchSizes(const SourceKernel &kernel) {
+  bool fits = true;
+  for (gpu::LaunchFuncOp launch : kernel.launches)
+    fits &= succeeded(checkSizes(launch, kernel));
+  return success(fits);
+}
+
+namespace {
+/// One value that the host passes.
+struct PassedValue {
+  unsigned operand;
+  /// 0 if it is not known here.
+  unsigned bytes;
+  bool isIndex = false, isBuffer = false;
+};
+} // namespace
+
+static unsigned storedBytes(Type type) {
+  auto vector = dyn_cast<VectorType>(type);
+  Type scalar =
+      vector && vector.getRank() == 1 ? vector.getElementType() : type;
+  if (scalar.isIntOrFloat() && scalar.getIntOrFloatBitWidth() <= 64)
+    return llvm::PowerOf2Ceil(llvm::divideCeil(
+        scalar.getIntOrFloatBitWidth() * (vector ? vector.getNumElements() : 1),
+        8));
+  return 0;
+}
+
+/// What stock `gpu-to-llvm` makes of the operands on a 64-bit host.
+static SmallVector<PassedValue> passedValues(gpu::LaunchFuncOp launch,
+                                             bool barePointers) {
+  SmallVector<PassedValue> values;
+  for (auto [position, type] :
+       llvm::enumerate(launch.getKernelOperands().getTypes())) {
+    unsigned operand = position;
+    if (auto memref = dyn_cast<MemRefType>(type)) {
+      values.append(barePointers ? 1 : 2,
+                    {operand, 8, false, /*isBuffer=*/true});
+      values.append(barePointers ? 0 : 1 + 2 * memref.getRank(),
+                    {operand, 8, /*isIndex=*/true});
+    } else if (type.isIndex() ||
+               type.getAbstractType().getName() == "llvm.ptr") {
+      values.push_back({operand, 8, type.isIndex()});
+    } else {
+      values.push_back({operand, storedBytes(type)});
+    }
+  }
+  return values;
+}
+
+static LogicalResult checkArguments(gpu::LaunchFuncOp launch,
+                                    ArrayRef<KernelArgument> taken,
+                                    const CompileOptions &options) {
+  SmallVector<PassedValue> passed = passedValues(launch, options.barePointers);
+  if (passed.size() != taken.size()) {
+    InFlightDiagnostic error = launchError(launch);
+    error << "passes " << passed.size() << " arguments, but the kernel takes "
+          << taken.size();
+    if (passedValues(launch, !options.barePointers).size() == taken.size())
+      error << (options.barePointers ? "; it was lowered with memref "
+                                       "descriptors, so leave bare-pointers off"
+                                     : "; it was lowered with bare pointers, "
+                                       "so set bare-pointers=true");
+    else if (passed.size() != launch.getNumKernelOperands())
+      error << " (a memref of rank r counts as 3 + 2r)";
+    return error;
+  }
+  for (auto [value, argument] : llvm::zip(passed, taken)) {
+    Type type = launch.getKernelOperand(value.operand).getType();
+    // The launcher copies the low bytes, which is what index-bitwidth asks for.
+    bool isNarrowed =
+        value.isIndex && argument.size * 8 == options.indexBitwidth;
+    if (value.bytes && value.bytes != argument.size && !isNarrowed)
+      return launchError(launch)
+             << "passes a size of " << value.bytes << " bytes for argument "
+             << value.operand << " of type " << type
+             << ", but the kernel takes " << argument.size
+             << (value.isIndex ? "; was it lowered with another index-bitwidth?"
+                               : "");
+    if (value.isBuffer && argument.kind != ArgumentKind::GlobalBuffer)
+      return launchError(launch)
+             << "passes a pointer for argument " << value.operand << " of type "
+             << type << ", but the kernel takes a plain value there";
+  }
+  return success();
+}
+
+static LogicalResult checkWorkgroupMemory(gpu::LaunchFuncOp launch,
+                                          const Kernel &compiled,
+                                          const Chip &chip) {
+  Value size = launch.getDynamicSharedMemorySize();
+  int64_t dynamic = size ? getConstantIntValue(size).value_or(0) : 0;
+  if (dynamic >= 0 && dynamic + compiled.ldsBytes <= chip.maxLdsBytes())
+    return success();
+  return launchError(launch)
+         << "needs " << dynamic << " bytes of dynamic and " << compiled.ldsBytes
+         << " of static workgroup memory (LDS), over the limit of "
+         << chip.maxLdsBytes() << " on " << chip.name;
+}
+
+LogicalResult checkCompiledKernel(const SourceKernel &kernel,
+                                  const CodeObject &object,
+                                  const CompileOptions &options) {
+  Location location = kernel.function->getLoc();
+  const Kernel *compiled = object.findKernel(kernel.name());
+  if (!compiled)
+    return emitError(location) << "kernel '" << kernel.name()
+                               << "' is missing from the code object";
+  if (llvm::Error error = compiled->checkLaunchable())
+    return emitError(location) << llvm::toString(std::move(error));
+
+  bool fits = true;
+  for (gpu::LaunchFuncOp launch : kernel.launches) {
+    fits &= succeeded(
+        checkArguments(launch, compiled->kernargs.explicitArguments, options));
+    fits &=
+        succeeded(checkWorkgroupMemory(launch, *compiled, *object.target.chip));
+  }
+  return success(fits);
+}
+
+} // namespace hsaco

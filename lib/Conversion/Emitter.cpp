@@ -1,0 +1,260 @@
+// A builder for the operations that expansions are made of.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Emitter.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+
+using namespace mlir;
+
+namespace hsaco {
+
+void Emitter::replaceWith(ValueRange values) {
+  op->replaceAllUsesWith(values);
+  op->erase();
+}
+
+Value Emitter::constant(Type type, int64_t value) {
+  unsigned width = type.isIndex() ? 64 : type.getIntOrFloatBitWidth();
+  APInt bits = APInt(64, value, /*isSigned=*/true).sextOrTrunc(width);
+  return arith::ConstantOp::create(*this, getIntegerAttr(type, bits));
+}
+
+Value Emitter::add(Value a, Value b) {
+  return arith::AddIOp::create(*this, a, b);
+}
+Value Emitter::sub(Value a, Value b) {
+  return arith::SubIOp::create(*this, a, b);
+}
+Value Emitter::mul(Value a, Value b) {
+  return arith::MulIOp::create(*this, a, b);
+}
+Value Emitter::bitAnd(Value a, Value b) {
+  return arith::AndIOp::create(*this, a, b);
+}
+Value Emitter::bitXor(Value a, Value b) {
+  return arith::XOrIOp::create(*this, a, b);
+}
+Value Emitter::shiftRight(Value a, Value b) {
+  return arith::ShRUIOp::create(*this, a, b);
+}
+Value Emitter::equal(Value a, Value b) {
+  return arith::CmpIOp::create(*this, arith::CmpIPredicate::eq, a, b);
+}
+Value Emitter::isSet(Value a) {
+  return arith::CmpIOp::create(*this, arith::CmpIPredicate::ne, a,
+                               constant(a.getType(), 0));
+}
+Value Emitter::less(Value a, Value b) {
+  return arith::CmpIOp::create(*this, arith::CmpIPredicate::ult, a, b);
+}
+Value Emitter::select(Value condition, Value a, Value b) {
+  return arith::SelectOp::create(*this, condition, a, b);
+}
+
+Value Emitter::resize(Value value, Type type) {
+  Type from = value.getType();
+  if (from == type)
+    return value;
+  if (from.isIndex() || type.isIndex())
+    return arith::IndexCastUIOp::create(*this, type, value);
+  if (from.getIntOrFloatBitWidth() < type.getIntOrFloatBitWidth())
+    return arith::ExtUIOp::create(*this, type, value);
+  return arith::TruncIOp::create(*this, type, value);
+}
+
+Value Emitter::resizeFloat(Value value, Type type) {
+  if (value.getType() == type)
+    return value;
+  if (value.getType().getIntOrFloatBitWidth() < type.getIntOrFloatBitWidth())
+    return arith::ExtFOp::create(*this, type, value);
+  return arith::TruncFOp::create(*this, type, value);
+}
+
+Value Emitter::viewAs(Value value, Type type) {
+  if (value.getType() == type)
+    return value;
+  return UnrealizedConversionCastOp::create(*this, type, value).getResult(0);
+}
+
+void Emitter::ifThen(Value condition, function_ref<void()> body) {
+  auto branch = scf::IfOp::create(*this, condition, /*withElseRegion=*/false);
+  InsertionGuard guard(*this);
+  setInsertionPointToStart(branch.thenBlock());
+  body();
+}
+
+Value Emitter::ifThenElse(Value condition, function_ref<Value()> body,
+                          Value otherwise) {
+  auto branch = scf::IfOp::create(*this, otherwise.getType(), condition,
+                                  /*withElseRegion=*/true);
+  InsertionGuard guard(*this);
+  setInsertionPointToStart(branch.thenBlock());
+  scf::YieldOp::create(*this, body());
+  setInsertionPointToStart(branch.elseBlock());
+  scf::YieldOp::create(*this, otherwise);
+  return branch.getResult(0);
+}
+
+Value Emitter::loop(Value from, Value to, Value initial,
+                    function_ref<Value(Value, Value)> body) {
+  auto loop =
+      scf::ForOp::create(*this, from, to, constant(from.getType(), 1), initial);
+  InsertionGuard guard(*this);
+  setInsertionPointToStart(loop.getBody());
+  scf::YieldOp::create(*this,
+                       body(loop.getInductionVar(), loop.getRegionIterArg(0)));
+  return loop.getResult(0);
+}
+
+void Emitter::forEachElement(Value memref,
+                             function_ref<void(ValueRange)> body) {
+  InsertionGuard guard(*this);
+  SmallVector<Value> indices;
+  for (int64_t dim : llvm::seq(cast<MemRefType>(memref.getType()).getRank())) {
+    Value size = createOrFold<memref::DimOp>(memref, dim);
+    Value zero = index(0);
+    auto loop = scf::ForOp::create(*this, zero, size, index(1));
+    setInsertionPointToStart(loop.getBody());
+    indices.push_back(loop.getInductionVar());
+  }
+  body(indices);
+}
+
+Value Emitter::intrinsic(StringRef name, Type result, ValueRange arguments,
+                         uint64_t bound) {
+  if (!result) {
+    LLVM::CallIntrinsicOp::create(*this, getStringAttr(name), arguments);
+    return {};
+  }
+  auto call = LLVM::CallIntrinsicOp::create(*this, result, getStringAttr(name),
+                                            arguments);
+  if (bound) {
+    auto range = LLVM::ConstantRangeAttr::get(
+        context, result.getIntOrFloatBitWidth(), 0, bound);
+    call.setResAttrsAttr(getArrayAttr(getDictionaryAttr(
+        getNamedAttr(LLVM::LLVMDialect::getRangeAttrName(), range))));
+  }
+  return call.getResult(0);
+}
+
+Value Emitter::call(StringRef name, Type result, ValueRange arguments,
+                    bool variadic) {
+  SmallVector<Type> inputs(arguments.getTypes());
+  auto type = LLVM::LLVMFunctionType::get(
+      result ? result : LLVM::LLVMVoidType::get(context), inputs, variadic);
+  Operation *callee = symbols().lookup(name);
+  if (!callee) {
+    OpBuilder detached(context);
+    callee = LLVM::LLVMFuncOp::create(detached, getLoc(), name, type);
+    symbols().insert(callee);
+  }
+
+  Operation *call = nullptr;
+  if (auto function = dyn_cast<LLVM::LLVMFuncOp>(callee)) {
+    if (function.getFunctionType() == type)
+      call = LLVM::CallOp::create(*this, function, arguments);
+  } else if (auto function = dyn_cast<func::FuncOp>(callee)) {
+    if (function.getFunctionType() ==
+        getFunctionType(inputs, result ? TypeRange(result) : TypeRange()))
+      call = func::CallOp::create(*this, function, arguments);
+  }
+  if (call)
+    return result ? call->getResult(0) : Value();
+
+  (error() << "'" << op->getName() << "' calls the library function '" << name
+           << "', which clashes with a symbol of that name")
+          .attachNote(callee->getLoc())
+      << "rename this symbol, or give it the type " << type;
+  return result ? LLVM::PoisonOp::create(*this, result) : Value();
+}
+
+Value Emitter::string(StringRef text, AddressSpace space) {
+  std::string bytes = text.str() + '\0';
+  OpBuilder detached(context);
+  auto global = LLVM::GlobalOp::create(
+      detached, getLoc(), LLVM::LLVMArrayType::get(getI8Type(), bytes.size()),
+      /*isConstant=*/true, LLVM::Linkage::Private, freshName("__hsaco_text"),
+      getStringAttr(bytes), /*alignment=*/0, space);
+  symbols().insert(global);
+  Value address = LLVM::AddressOfOp::create(*this, global);
+  if (space == FlatSpace)
+    return address;
+  return LLVM::AddrSpaceCastOp::create(
+      *this, LLVM::LLVMPointerType::get(context), address);
+}
+
+Value Emitter::workgroupBuffer(MemRefType type, unsigned alignment) {
+  OpBuilder detached(context);
+  auto global = memref::GlobalOp::create(
+      detached, getLoc(), freshName("__hsaco_lds"), getStringAttr("private"),
+      type,
+      /*initial_value=*/getUnitAttr(), /*constant=*/false,
+      alignment ? getI64IntegerAttr(alignment) : IntegerAttr());
+  symbols().insert(global);
+  return memref::GetGlobalOp::create(*this, type, global.getSymName());
+}
+
+SymbolTable &Emitter::symbols() {
+  return state.symbolTables.getSymbolTable(
+      op->getParentWithTrait<OpTrait::SymbolTable>());
+}
+
+std::string Emitter::freshName(StringRef prefix) {
+  std::string name;
+  do
+    name = llvm::formatv("{0}_{1}", prefix, state.symbolCount++);
+  while (symbols().lookup(name));
+  return name;
+}
+
+InFlightDiagnostic Emitter::error() {
+  state.failed = true;
+  return mlir::emitError(getLoc());
+}
+
+std::string assertionFormat(Location location, StringRef message) {
+  std::string text = "error: ";
+  if (auto place = location->findInstanceOf<FileLineColLoc>())
+    text += llvm::formatv(
+        "{0}:{1}:{2}: ", llvm::sys::path::filename(place.getFilename()),
+        place.getLine(), place.getColumn());
+  text += "assertion failed: " + message.str();
+
+  std::string format;
+  for (char c : text)
+    format.append(c == '%' ? 2 : 1, c ? c : ' ');
+  return format;
+}
+
+LogicalResult expandEach(Operation *root,
+                         function_ref<void(Operation *, Emitter &)> expand) {
+  SmallVector<Operation *> ops;
+  root->walk([&](Operation *op) { ops.push_back(op); });
+  ops.pop_back();
+  // Kernels for other vendors may be left in a host module.
+  auto isForeign = [&](Operation *op) {
+    while ((op = op->getParentOp()) != root)
+      if (op->getName().getStringRef() == "gpu.module")
+        return true;
+    return false;
+  };
+
+  ExpansionState state;
+  for (Operation *op : ops) {
+    if (isForeign(op))
+      continue;
+    Emitter emitter(op, state);
+    expand(op, emitter);
+  }
+  return failure(state.failed);
+}
+
+} // namespace hsaco

@@ -1,0 +1,111 @@
+// A builder for the operations that expansions are made of.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef HSACO_LIB_CONVERSION_EMITTER_H
+#define HSACO_LIB_CONVERSION_EMITTER_H
+
+#include "mlir/IR/Builders.h"
+#include "mlir/IR/BuiltinTypes.h"
+#include "mlir/IR/SymbolTable.h"
+
+namespace hsaco {
+
+/// LLVM's address spaces for AMDGPU.
+enum AddressSpace : unsigned {
+  FlatSpace = 0,
+  GlobalSpace = 1,
+  WorkgroupSpace = 3,
+  ConstantSpace = 4,
+  PrivateSpace = 5,
+};
+
+/// What the expansions of one module share.
+struct ExpansionState {
+  mlir::SymbolTableCollection symbolTables;
+  unsigned symbolCount = 0;
+  /// Set once an error has been reported.
+  bool failed = false;
+};
+
+/// Builds in front of one operation, with its location.
+class Emitter : public mlir::ImplicitLocOpBuilder {
+public:
+  using Value = mlir::Value;
+  using Type = mlir::Type;
+  using ValueRange = mlir::ValueRange;
+
+  Emitter(mlir::Operation *op, ExpansionState &state)
+      : ImplicitLocOpBuilder(op->getLoc(), op), op(op), state(state) {}
+
+  /// Replaces and erases the operation.
+  void replaceWith(ValueRange values);
+
+  Value constant(Type type, int64_t value);
+  Value i32(int64_t value) { return constant(getI32Type(), value); }
+  Value i64(int64_t value) { return constant(getI64Type(), value); }
+  Value index(int64_t value) { return constant(getIndexType(), value); }
+
+  Value add(Value a, Value b);
+  Value sub(Value a, Value b);
+  Value mul(Value a, Value b);
+  Value bitAnd(Value a, Value b);
+  Value bitXor(Value a, Value b);
+  Value shiftRight(Value a, Value b);
+  Value equal(Value a, Value b);
+  Value isSet(Value a);
+  /// Compares as unsigned.
+  Value less(Value a, Value b);
+  Value select(Value condition, Value a, Value b);
+  /// Zero-extends or truncates an integer or index.
+  Value resize(Value value, Type type);
+  /// Extends or truncates a float.
+  Value resizeFloat(Value value, Type type);
+  /// The same bits as the type that they have before or after lowering.
+  Value viewAs(Value value, Type type);
+
+  void ifThen(Value condition, llvm::function_ref<void()> body);
+  /// `body()` if `condition` holds, else `otherwise`.
+  Value ifThenElse(Value condition, llvm::function_ref<Value()> body,
+                   Value otherwise);
+  /// Folds `body(i, carried)` over `from <= i < to`.
+  Value loop(Value from, Value to, Value initial,
+             llvm::function_ref<Value(Value, Value)> body);
+  /// Runs `body` once for each index of a ranked memref.
+  void forEachElement(Value memref, llvm::function_ref<void(ValueRange)> body);
+
+  /// Calls an LLVM intrinsic. A null `result` means none. A nonzero `bound`
+  /// promises an unsigned result below it.
+  Value intrinsic(llvm::StringRef name, Type result, ValueRange arguments = {},
+                  uint64_t bound = 0);
+  /// Calls a function, and declares it if the module has not.
+  Value call(llvm::StringRef name, Type result, ValueRange arguments,
+             bool variadic = false);
+  /// The flat address of a constant that holds `text` and a NUL.
+  Value string(llvm::StringRef text, AddressSpace space);
+  /// A new global that every thread of a workgroup shares.
+  Value workgroupBuffer(mlir::MemRefType type, unsigned alignment = 0);
+
+  mlir::SymbolTable &symbols();
+  /// A symbol name that is not in use.
+  std::string freshName(llvm::StringRef prefix);
+  mlir::InFlightDiagnostic error();
+
+private:
+  mlir::Operation *op;
+  ExpansionState &state;
+};
+
+/// "error: FILE:LINE:COLUMN: assertion failed: MESSAGE" as a printf format. The
+/// file has no folder, so that the output does not depend on the checkout.
+std::string assertionFormat(mlir::Location location, llvm::StringRef message);
+
+/// Calls `expand` on each operation under `root`, inner ones first. It may
+/// replace that operation; what it builds is not visited.
+mlir::LogicalResult
+expandEach(mlir::Operation *root,
+           llvm::function_ref<void(mlir::Operation *, Emitter &)> expand);
+
+} // namespace hsaco
+
+#endif // HSACO_LIB_CONVERSION_EMITTER_H

@@ -1,0 +1,204 @@
+// Memory operations that stock MLIR cannot lower for a GPU.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Expansions.h"
+
+#include "mlir/Conversion/LLVMCommon/Pattern.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+using namespace mlir;
+
+namespace hsaco {
+
+/// Stock lowering copies strided memrefs with a function of the host's.
+static bool expand(memref::CopyOp op, Emitter &b) {
+  auto source = dyn_cast<MemRefType>(op.getSource().getType());
+  auto target = dyn_cast<MemRefType>(op.getTarget().getType());
+  if (!source || !target ||
+      (source.getLayout().isIdentity() && target.getLayout().isIdentity()))
+    return false;
+  b.forEachElement(op.getSource(), [&](ValueRange indices) {
+    Value element = memref::LoadOp::create(b, op.getSource(), indices);
+    memref::StoreOp::create(b, element, op.getTarget(), indices);
+  });
+  b.replaceWith({});
+  return true;
+}
+
+static bool expand(memref::AllocaOp op, Emitter &b) {
+  MemRefType type = op.getType();
+  if (op->getNumOperands())
+    return false;
+  if (gpu::GPUDialect::hasWorkgroupMemoryAddressSpace(type) ||
+      type.getMemorySpace() == b.getI64IntegerAttr(WorkgroupSpace)) {
+    b.replaceWith(b.workgroupBuffer(type, op.getAlignment().value_or(0)));
+    return true;
+  }
+
+  // In LLVM an alloca in a loop grows the stack each time round, and one
+  // outside the entry block stays out of registers. An scf.while frees nothing,
+  // so what it allocates may outlive the iteration.
+  Operation *outermost = op;
+  bool isScoped = false;
+  while (!isa<FunctionOpInterface>(outermost->getParentOp())) {
+    if (!isScoped &&
+        (!outermost->getBlock()->isEntryBlock() ||
+         outermost->getParentOp()->getName().getStringRef() == "scf.while"))
+      return false;
+    if (!(outermost = outermost->getParentOp())->getParentOp())
+      return false;
+    isScoped |= outermost->hasTrait<OpTrait::AutomaticAllocationScope>();
+  }
+  if (isScoped || outermost->getBlock()->isEntryBlock())
+    op->moveBefore(&outermost->getParentRegion()->front().front());
+  return true;
+}
+
+static bool expand(memref::AtomicRMWOp op, Emitter &b) {
+  if (op.getKind() != arith::AtomicRMWKind::mulf &&
+      op.getKind() != arith::AtomicRMWKind::muli)
+    return false;
+  auto generic =
+      memref::GenericAtomicRMWOp::create(b, op.getMemref(), op.getIndices());
+  b.setInsertionPointToStart(&generic.getAtomicBody().front());
+  memref::AtomicYieldOp::create(
+      b, arith::getReductionOp(op.getKind(), b, op.getLoc(),
+                               generic.getCurrentValue(), op.getValue()));
+  b.replaceWith(generic->getResults());
+  return true;
+}
+
+/// Rewrites an n-D load or store as a transfer, for which there is a lowering.
+template <typename Op>
+static bool expandAccess(Op op, Emitter &b, Value stored, Value mask,
+                         Value passThru) {
+  VectorType type = op.getVectorType();
+  MemRefType memref = op.getMemRefType();
+  if (type.getRank() < 2 || memref.getRank() < type.getRank() ||
+      isa<VectorType>(memref.getElementType()))
+    return false;
+  auto map =
+      AffineMapAttr::get(vector::getTransferMinorIdentityMap(memref, type));
+  ArrayAttr inBounds =
+      b.getBoolArrayAttr(SmallVector<bool>(type.getRank(), true));
+  if (stored) {
+    vector::TransferWriteOp::create(b, stored, op.getBase(), op.getIndices(),
+                                    map, mask, inBounds);
+    b.replaceWith({});
+    return true;
+  }
+  Value padding =
+      arith::ConstantOp::create(b, b.getZeroAttr(type.getElementType()));
+  Value loaded = vector::TransferReadOp::create(
+      b, type, op.getBase(), op.getIndices(), map, padding, mask, inBounds);
+  b.replaceWith(mask ? b.select(mask, loaded, passThru) : loaded);
+  return true;
+}
+
+static bool expand(vector::ScatterOp op, Emitter &b) {
+  if (op.getVectorType().getRank() < 2)
+    return false;
+  for (OpOperand &operand : op->getOpOperands())
+    if (auto type = dyn_cast<VectorType>(operand.get().getType()))
+      operand.set(vector::ShapeCastOp::create(
+          b, VectorType::get(type.getNumElements(), type.getElementType()),
+          operand.get()));
+  return true;
+}
+
+bool expandMemory(Operation *op, Emitter &b) {
+  return TypeSwitch<Operation *, bool>(op)
+      .Case<memref::CopyOp, memref::AllocaOp, memref::AtomicRMWOp,
+            vector::ScatterOp>([&](auto op) { return expand(op, b); })
+      .Case([&](vector::LoadOp op) { return expandAccess(op, b, {}, {}, {}); })
+      .Case([&](vector::StoreOp op) {
+        return expandAccess(op, b, op.getValueToStore(), {}, {});
+      })
+      .Case([&](vector::MaskedLoadOp op) {
+        return expandAccess(op, b, {}, op.getMask(), op.getPassThru());
+      })
+      .Case([&](vector::MaskedStoreOp op) {
+        return expandAccess(op, b, op.getValueToStore(), op.getMask(), {});
+      })
+      .Default(false);
+}
+
+namespace {
+
+/// A compare-and-swap loop on the value's bits. Stock lowering compares floats,
+/// which LLVM refuses, and takes no control flow in the body.
+struct GenericAtomicLowering
+    : ConvertOpToLLVMPattern<memref::GenericAtomicRMWOp> {
+  using ConvertOpToLLVMPattern::ConvertOpToLLVMPattern;
+
+  LogicalResult
+  matchAndRewrite(memref::GenericAtomicRMWOp op, OpAdaptor adaptor,
+                  ConversionPatternRewriter &rewriter) const override {
+    Type type = op.getResult().getType(),
+         lowered = typeConverter->convertType(type);
+    if (!lowered || !lowered.isIntOrFloat())
+      return failure();
+    Location loc = op.getLoc();
+    Type bits = rewriter.getIntegerType(lowered.getIntOrFloatBitWidth());
+    auto bitcast = [&](Value from, Type to) -> Value {
+      return from.getType() == to
+                 ? from
+                 : LLVM::BitcastOp::create(rewriter, loc, to, from);
+    };
+
+    Value address =
+        getStridedElementPtr(rewriter, loc, op.getMemref().getType(),
+                             adaptor.getMemref(), adaptor.getIndices());
+    auto initial = LLVM::LoadOp::create(rewriter, loc, bits, address,
+                                        bits.getIntOrFloatBitWidth() / 8);
+    initial.setOrdering(LLVM::AtomicOrdering::monotonic);
+    Block *before = op->getBlock();
+    Block *after = rewriter.splitBlock(before, op->getIterator());
+    Block *retry = rewriter.createBlock(after, bits, loc);
+    Value expected = retry->getArgument(0),
+          current = bitcast(expected, lowered);
+    Value argument =
+        type == lowered
+            ? current
+            : UnrealizedConversionCastOp::create(rewriter, loc, type, current)
+                  .getResult(0);
+    rewriter.setInsertionPointToEnd(before);
+    LLVM::BrOp::create(rewriter, loc, ValueRange(initial), retry);
+
+    Region &body = op.getAtomicBody();
+    Block *entry = &body.front();
+    auto yield = *body.getOps<memref::AtomicYieldOp>().begin();
+    rewriter.inlineRegionBefore(body, after);
+    rewriter.mergeBlocks(entry, retry, argument);
+
+    rewriter.setInsertionPoint(yield);
+    Value desired = bitcast(rewriter.getRemappedValue(yield.getResult()), bits);
+    Value swap = LLVM::AtomicCmpXchgOp::create(
+        rewriter, loc, address, expected, desired,
+        LLVM::AtomicOrdering::acq_rel, LLVM::AtomicOrdering::monotonic);
+    Value found =
+        LLVM::ExtractValueOp::create(rewriter, loc, swap, ArrayRef<int64_t>{0});
+    Value done =
+        LLVM::ExtractValueOp::create(rewriter, loc, swap, ArrayRef<int64_t>{1});
+    LLVM::CondBrOp::create(rewriter, loc, done, after, ValueRange(), retry,
+                           found);
+    rewriter.eraseOp(yield);
+    rewriter.replaceOp(op, current);
+    return success();
+  }
+};
+
+} // namespace
+
+void populateGenericAtomicPattern(const LLVMTypeConverter &converter,
+                                  RewritePatternSet &patterns) {
+  patterns.add<GenericAtomicLowering>(converter, /*benefit=*/2);
+}
+
+} // namespace hsaco

@@ -1,0 +1,139 @@
+// Decides from the options and #rocdl.target attributes what to compile for.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Targets.h"
+
+#include "hsaco/Backend/Backend.h"
+
+#include "mlir/Dialect/LLVMIR/ROCDLDialect.h"
+#include "mlir/IR/Builders.h"
+
+using namespace mlir;
+
+namespace hsaco {
+
+Attribute TargetChoice::toAttribute(MLIRContext *context) const {
+  Builder b(context);
+  NamedAttrList flags;
+  if (target.waveSize() == 32)
+    flags.set("no_wave64", b.getUnitAttr());
+  else if (target.chip().defaultWaveSize() != 64)
+    flags.set("wave64", b.getUnitAttr());
+  if (options.fastMath)
+    flags.set("fast", b.getUnitAttr());
+  // The wave size, which comes last, is among the flags.
+  std::string features = target.featureString();
+  size_t end = features.rfind(',');
+  features.resize(end == std::string::npos ? 0 : end);
+  return ROCDL::ROCDLTargetAttr::get(
+      context, options.optLevel, amdgpuTriple, target.chip().name, features,
+      std::to_string(100 * target.codeObjectVersion()),
+      flags.empty() ? DictionaryAttr() : flags.getDictionary(context));
+}
+
+LogicalResult reportErrors(llvm::Error error, Location location) {
+  bool isError = static_cast<bool>(error);
+  llvm::handleAllErrors(std::move(error), [&](const llvm::ErrorInfoBase &info) {
+    emitError(location) << info.message();
+  });
+  return failure(isError);
+}
+
+static LogicalResult addTarget(std::vector<TargetChoice> &choices,
+                               StringRef chip, const CompileOptions &options,
+                               Location location) {
+  llvm::Expected<Target> target =
+      Target::create(chip.trim(), {options.features, options.waveSize,
+                                   options.codeObjectVersion});
+  if (failed(reportErrors(target ? checkFeatures(*target) : target.takeError(),
+                          location)))
+    return failure();
+  if (llvm::none_of(choices, [&](const TargetChoice &other) {
+        return other.target.id() == target->id() &&
+               other.target.waveSize() == target->waveSize();
+      }))
+    choices.push_back({*target, options});
+  return success();
+}
+
+FailureOr<std::vector<TargetChoice>>
+targetsOfOptions(const CompileOptions &options, Location location) {
+  bool isValid = true;
+  auto refuse = [&] {
+    isValid = false;
+    return emitError(location);
+  };
+  if (options.optLevel > 3)
+    refuse() << "opt-level is " << options.optLevel << "; use 0, 1, 2 or 3";
+  if (options.indexBitwidth != 32 && options.indexBitwidth != 64)
+    refuse() << "index-bitwidth is " << options.indexBitwidth
+             << "; use 32 or 64";
+  if (options.maxBlockSize < 1 || options.maxBlockSize > maxBlockSize)
+    refuse() << "max-block-size is " << options.maxBlockSize
+             << "; a block has 1 to " << maxBlockSize << " threads";
+
+  std::vector<TargetChoice> choices;
+  for (const std::string &chip : options.chips)
+    isValid &= succeeded(addTarget(choices, chip, options, location));
+  if (!isValid)
+    return failure();
+  return choices;
+}
+
+static void addLinkFiles(CompileOptions &options,
+                         ROCDL::ROCDLTargetAttr attribute) {
+  if (ArrayAttr files = attribute.getLink())
+    for (Attribute file : files)
+      if (auto path = dyn_cast<StringAttr>(file);
+          path && !llvm::is_contained(options.link, path.getValue()))
+        options.link.push_back(path.str());
+}
+
+/// The attribute decides what the options leave at its default.
+static CompileOptions merge(CompileOptions options,
+                            ROCDL::ROCDLTargetAttr attribute) {
+  addLinkFiles(options, attribute);
+  options.features = attribute.getFeatures().str() + "," + options.features;
+  options.fastMath |= attribute.hasFastMath();
+  if (options.optLevel == CompileOptions().optLevel)
+    options.optLevel = attribute.getO();
+  unsigned abi = 0;
+  if (!options.codeObjectVersion && !attribute.getAbi().getAsInteger(10, abi))
+    options.codeObjectVersion = abi / 100;
+  // With neither flag stock MLIR generates code for the chip's default.
+  if (!options.waveSize &&
+      (attribute.hasFlag("wave64") || attribute.hasFlag("no_wave64")))
+    options.waveSize = attribute.hasWave64() ? 64 : 32;
+  return options;
+}
+
+FailureOr<std::vector<TargetChoice>>
+targetsOfModule(ArrayAttr attributes, ArrayRef<TargetChoice> ofOptions,
+                const CompileOptions &options, Location location) {
+  std::vector<TargetChoice> choices = ofOptions;
+  bool isValid = true;
+  for (Attribute attribute :
+       attributes ? attributes.getValue() : ArrayRef<Attribute>()) {
+    auto rocdl = dyn_cast<ROCDL::ROCDLTargetAttr>(attribute);
+    if (!rocdl)
+      return emitError(location)
+             << "this module is for AMD GPUs and also for " << attribute
+             << "; give each vendor a gpu.module of its own";
+    if (ofOptions.empty())
+      isValid &= succeeded(
+          addTarget(choices, rocdl.getChip(), merge(options, rocdl), location));
+    else
+      for (TargetChoice &choice : choices)
+        addLinkFiles(choice.options, rocdl);
+  }
+  if (!isValid)
+    return failure();
+  if (choices.empty())
+    return emitError(location)
+           << "no chip to compile for; name one, as in chip=gfx942, or "
+              "give the module a #rocdl.target";
+  return choices;
+}
+
+} // namespace hsaco

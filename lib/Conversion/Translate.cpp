@@ -1,0 +1,209 @@
+// From a lowered gpu.module to LLVM IR, and from kernels to their signatures.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Translate.h"
+#include "Emitter.h"
+
+#include "hsaco/CodeObject/Signature.h"
+
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Target/LLVMIR/Export.h"
+#include "llvm/BinaryFormat/Dwarf.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/Module.h"
+
+using namespace mlir;
+
+namespace hsaco {
+
+/// Gives each function a scope, and each operation a plain line within it.
+static void addLineTables(gpu::GPUModuleOp module) {
+  MLIRContext *context = module.getContext();
+  auto placeOf = [](Operation *op, FileLineColLoc fallback) {
+    auto place = op->getLoc()->findInstanceOf<FileLineColLoc>();
+    return place ? place : fallback;
+  };
+  auto fileOf = [&](FileLineColLoc place) {
+    return LLVM::DIFileAttr::get(context, place.getFilename().getValue(), "");
+  };
+  auto newId = [&] { return DistinctAttr::create(UnitAttr::get(context)); };
+
+  FileLineColLoc modulePlace =
+      placeOf(module, FileLineColLoc::get(context, "<unknown>", 0, 0));
+  auto unit = LLVM::DICompileUnitAttr::get(
+      newId(), llvm::dwarf::DW_LANG_C, fileOf(modulePlace),
+      StringAttr::get(context, "mlir-hsaco"), /*isOptimized=*/true,
+      LLVM::DIEmissionKind::LineTablesOnly);
+  auto type =
+      LLVM::DISubroutineTypeAttr::get(context, llvm::dwarf::DW_CC_normal, {});
+  for (auto function : module.getOps<LLVM::LLVMFuncOp>()) {
+    if (function.isExternal() ||
+        function.getLoc()
+            ->findInstanceOf<FusedLocWith<LLVM::DISubprogramAttr>>())
+      continue;
+    FileLineColLoc start = placeOf(function, modulePlace);
+    auto scope = LLVM::DISubprogramAttr::get(
+        context, newId(), unit, fileOf(start), function.getSymNameAttr(),
+        function.getSymNameAttr(), fileOf(start), start.getLine(),
+        start.getLine(),
+        LLVM::DISubprogramFlags::Definition |
+            LLVM::DISubprogramFlags::Optimized,
+        type, {}, {});
+    function.getBody().walk([&](Operation *op) {
+      FileLineColLoc place = placeOf(op, start);
+      op->setLoc(place);
+      if (place.getFilename() != start.getFilename())
+        op->setLoc(FusedLoc::get(
+            context, {place},
+            LLVM::DILexicalBlockFileAttr::get(scope, fileOf(place), 0)));
+    });
+    function->setLoc(FusedLoc::get(context, {start}, scope));
+  }
+}
+
+/// Moves allocas that have no address space to the stack's.
+static void placeAllocas(llvm::Function &function) {
+  for (llvm::Instruction &instruction :
+       llvm::make_early_inc_range(llvm::instructions(function))) {
+    auto *flat = dyn_cast<llvm::AllocaInst>(&instruction);
+    if (!flat || flat->getAddressSpace() != FlatSpace)
+      continue;
+    auto *placed = new llvm::AllocaInst(flat->getAllocatedType(), PrivateSpace,
+                                        flat->getArraySize(), flat->getAlign(),
+                                        "", flat->getIterator());
+    auto *cast = new llvm::AddrSpaceCastInst(placed, flat->getType(), "",
+                                             flat->getIterator());
+    placed->setDebugLoc(flat->getDebugLoc());
+    // Lifetime markers take only the alloca itself.
+    for (llvm::User *user : llvm::make_early_inc_range(flat->users()))
+      if (auto *marker = llvm::cast<llvm::Instruction>(user);
+          marker->isLifetimeStartOrEnd())
+        marker->eraseFromParent();
+    flat->replaceAllUsesWith(cast);
+    flat->eraseFromParent();
+  }
+}
+
+static void placeGlobal(llvm::GlobalVariable &global) {
+  llvm::Module &module = *global.getParent();
+  if (global.getAddressSpace() == WorkgroupSpace &&
+      global.getValueType()->isSized() &&
+      module.getDataLayout().getTypeAllocSize(global.getValueType()).isZero()) {
+    // Dynamic LDS, which may be viewed as any type. As a definition of no size
+    // it would let the optimiser drop every access.
+    global.setInitializer(nullptr);
+    global.setLinkage(llvm::GlobalValue::ExternalLinkage);
+    global.setAlignment(
+        std::max(global.getAlign().valueOrOne(), llvm::Align(16)));
+  }
+  if (global.getAddressSpace() != FlatSpace ||
+      global.getName().starts_with("llvm."))
+    return;
+  auto *placed = new llvm::GlobalVariable(
+      module, global.getValueType(), global.isConstant(), global.getLinkage(),
+      global.hasInitializer() ? global.getInitializer() : nullptr, "", &global,
+      global.getThreadLocalMode(), GlobalSpace);
+  placed->copyAttributesFrom(&global);
+  placed->takeName(&global);
+  global.replaceAllUsesWith(
+      llvm::ConstantExpr::getAddrSpaceCast(placed, global.getType()));
+  global.eraseFromParent();
+}
+
+static void markKernel(llvm::Function &function, const SourceKernel &kernel) {
+  auto setDefault = [&](StringRef name, const Twine &value) {
+    if (!function.hasFnAttribute(name))
+      function.addFnAttr(name, value.str());
+  };
+  std::optional<Extent> known = knownBlockSize(kernel.function);
+  function.setCallingConv(llvm::CallingConv::AMDGPU_KERNEL);
+  setDefault("uniform-work-group-size", "true");
+  setDefault("amdgpu-flat-work-group-size",
+             Twine(known ? kernel.maxThreads : 1) + "," +
+                 Twine(kernel.maxThreads));
+  if (!known)
+    return;
+  SmallVector<llvm::Metadata *> sizes;
+  for (int64_t size : *known)
+    sizes.push_back(llvm::ConstantAsMetadata::get(llvm::ConstantInt::get(
+        llvm::Type::getInt32Ty(function.getContext()), size)));
+  function.setMetadata("reqd_work_group_size",
+                       llvm::MDNode::get(function.getContext(), sizes));
+}
+
+std::unique_ptr<llvm::Module> translateToLLVMIR(ModuleOp lowered,
+                                                const DeviceModule &source,
+                                                bool lineTables,
+                                                llvm::LLVMContext &context) {
+  auto op = cast<gpu::GPUModuleOp>(lowered.getBody()->front());
+  // Its translation would fix the block limit at 256.
+  for (Operation &function : *op.getBody())
+    function.removeAttr("rocdl.kernel");
+  if (lineTables)
+    addLineTables(op);
+  std::unique_ptr<llvm::Module> module = translateModuleToLLVMIR(
+      op, context, "gpu.module", /*disableVerification=*/true);
+  if (!module)
+    return nullptr;
+  if (!lineTables)
+    llvm::StripDebugInfo(*module);
+
+  for (const SourceKernel &kernel : source.kernels)
+    markKernel(*module->getFunction(kernel.name()), kernel);
+  for (llvm::Function &function : *module)
+    placeAllocas(function);
+  for (llvm::GlobalVariable &global :
+       llvm::make_early_inc_range(module->globals()))
+    placeGlobal(global);
+  return module;
+}
+
+static std::string print(Type type) {
+  std::string text;
+  llvm::raw_string_ostream(text) << type;
+  return text;
+}
+
+static ArgumentSignature describeArgument(Type type, bool barePointers) {
+  using Kind = ArgumentSignature::Kind;
+  ArgumentSignature argument;
+  argument.type = print(type);
+  if (isa<LLVM::LLVMPointerType>(type))
+    argument.kind = Kind::Pointer;
+  if (auto memref = dyn_cast<MemRefType>(type)) {
+    static_assert(ArgumentSignature::dynamic == ShapedType::kDynamic);
+    auto [strides, offset] = memref.getStridesAndOffset();
+    argument.kind = barePointers ? Kind::Pointer : Kind::MemRef;
+    argument.shape = memref.getShape().vec();
+    argument.strides.assign(strides.begin(), strides.end());
+    argument.offset = offset;
+    type = memref.getElementType();
+  }
+  if (auto vector = dyn_cast<VectorType>(type)) {
+    argument.vectorLength = vector.getNumElements();
+    type = vector.getElementType();
+  } else if (auto complex = dyn_cast<ComplexType>(type)) {
+    argument.vectorLength = 2;
+    type = complex.getElementType();
+  }
+  if (type.isIntOrIndexOrFloat())
+    argument.elementType = print(type);
+  return argument;
+}
+
+std::string describeSignatures(const DeviceModule &module, bool barePointers) {
+  std::vector<KernelSignature> signatures;
+  for (const SourceKernel &kernel : module.kernels) {
+    signatures.push_back({kernel.name().str(), {}});
+    for (Type type : FunctionOpInterface(kernel.function).getArgumentTypes())
+      signatures.back().arguments.push_back(
+          describeArgument(type, barePointers));
+  }
+  return encodeSignatures(signatures);
+}
+
+} // namespace hsaco

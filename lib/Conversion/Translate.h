@@ -1,0 +1,28 @@
+// From a lowered gpu.module to LLVM IR, and from kernels to their signatures.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef HSACO_LIB_CONVERSION_TRANSLATE_H
+#define HSACO_LIB_CONVERSION_TRANSLATE_H
+
+#include "Kernels.h"
+
+namespace llvm {
+class LLVMContext;
+class Module;
+} // namespace llvm
+
+namespace hsaco {
+
+/// Translates what `DeviceLowering` made of `source`. Null after an error.
+std::unique_ptr<llvm::Module> translateToLLVMIR(mlir::ModuleOp lowered,
+                                                const DeviceModule &source,
+                                                bool lineTables,
+                                                llvm::LLVMContext &context);
+
+/// The contents of the code object's signature section.
+std::string describeSignatures(const DeviceModule &module, bool barePointers);
+
+} // namespace hsaco
+
+#endif // HSACO_LIB_CONVERSION_TRANSLATE_H

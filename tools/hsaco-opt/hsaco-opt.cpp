@@ -1,0 +1,77 @@
+// mlir-opt with the gpu-to-hsaco pass and its pipeline.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Common/CommandLine.h"
+
+#include "hsaco/Backend/Files.h"
+#include "hsaco/Conversion/Passes.h"
+
+#include "mlir/IR/DialectRegistry.h"
+#include "mlir/InitAllDialects.h"
+#include "mlir/InitAllExtensions.h"
+#include "mlir/InitAllPasses.h"
+#include "mlir/Tools/mlir-opt/MlirOptMain.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+using namespace llvm;
+using namespace hsaco;
+
+constexpr StringLiteral help = R"(
+Usage: hsaco-opt [FILE] [-o OUT] PASSES...
+
+mlir-opt, with two more passes:
+  --gpu-to-hsaco="OPTIONS"                 each gpu.module becomes a gpu.binary
+  --gpu-lower-to-hsaco-pipeline="OPTIONS"  the same, and host code goes to LLVM
+
+Their options, with spaces between them:
+  chip=LIST                  chips or target ids (gfx942,gfx90a:xnack-)
+  features=LIST              wave-size=32|64            opt-level=0..3
+  code-object-version=4..6   max-block-size=N           index-bitwidth=32|64
+  bare-pointers=true         fast-math=true             debug-info=true
+  link=FILES                 device-libs=DIR            linker=PATH
+  dump-dir=DIR               cache-dir=DIR              test-mode=true
+
+All of mlir-opt's passes and flags work too; --help-hidden lists them.
+
+Example:
+  hsaco-opt kernels.mlir --gpu-to-hsaco="chip=gfx942" -o binaries.mlir
+)";
+
+static Error run(StringRef inputPath, StringRef outputPath,
+                 mlir::DialectRegistry &registry) {
+  auto config = mlir::MlirOptMainConfig::createFromCLOptions();
+  bool onlyLists = config.shouldListPasses() || config.shouldShowDialects();
+  Expected<std::unique_ptr<MemoryBuffer>> input =
+      onlyLists ? MemoryBuffer::getMemBuffer("") : readInput(inputPath);
+  if (!input)
+    return input.takeError();
+
+  CrashMessage crash("MLIR crashed on this input");
+  std::string output;
+  raw_string_ostream stream(output);
+  if (failed(mlir::MlirOptMain(
+          outputPath == "-" ? static_cast<raw_ostream &>(outs()) : stream,
+          std::move(*input), registry, config)))
+    return alreadyReported();
+  return outputPath == "-" ? Error::success() : writeFile(outputPath, output);
+}
+
+int main(int argc, char **argv) {
+  mlir::registerAllPasses();
+  registerHsacoPasses();
+  mlir::DialectRegistry registry;
+  mlir::registerAllDialects(registry);
+  mlir::registerAllExtensions(registry);
+  registerHsacoDialects(registry);
+
+  cl::opt<std::string> input(cl::Positional, cl::init("-"));
+  cl::opt<std::string> output("o", cl::init("-"));
+  mlir::registerCLIOptions("hsaco-opt", registry);
+  // An error in a module would otherwise print all of it.
+  if (cl::Option *printOp =
+          cl::getRegisteredOptions().lookup("mlir-print-op-on-diagnostic"))
+    static_cast<cl::opt<bool> *>(printOp)->setInitialValue(false);
+  parseCommandLine(argc, argv, help);
+  return finishTool(run(input, output, registry));
+}
