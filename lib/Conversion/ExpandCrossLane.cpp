@@ -30,6 +30,7 @@ public:
 
   void expand(gpu::ShuffleOp op);
   void expand(gpu::RotateOp op);
+  void expand(gpu::SubgroupBroadcastOp op);
   void expand(gpu::SubgroupReduceOp op);
   void expand(gpu::AllReduceOp op);
 
@@ -207,6 +208,18 @@ void CrossLane::expand(gpu::RotateOp op) {
   b.replaceWith({result, b.less(lane, b.i32(op.getWidth()))});
 }
 
+/// LLVM splits only some types into words, so stock lowering gets the others.
+void CrossLane::expand(gpu::SubgroupBroadcastOp op) {
+  auto vector = dyn_cast<VectorType>(op.getType());
+  if (!vector || vector.getRank() > 1)
+    return;
+  if (op.getLane())
+    return b.replaceWith(readUniformLane(op.getSrc(), op.getLane()));
+  b.replaceWith(mapWords(op.getSrc(), [&](Value word) {
+    return b.intrinsic("llvm.amdgcn.readfirstlane", i32, word);
+  }));
+}
+
 Value CrossLane::combine(gpu::AllReduceOperation kind, Value left,
                          Value right) {
   return vector::makeArithReduction(
@@ -355,8 +368,9 @@ static bool expandAny(Operation *op, Emitter &b, ThreadIds &ids,
 
 bool expandCrossLane(Operation *op, Emitter &b, ThreadIds &ids,
                      const Target &target, const LLVMTypeConverter &converter) {
-  return expandAny<gpu::ShuffleOp, gpu::RotateOp, gpu::SubgroupReduceOp,
-                   gpu::AllReduceOp>(op, b, ids, target, converter);
+  return expandAny<gpu::ShuffleOp, gpu::RotateOp, gpu::SubgroupBroadcastOp,
+                   gpu::SubgroupReduceOp, gpu::AllReduceOp>(op, b, ids, target,
+                                                            converter);
 }
 
 } // namespace hsaco

@@ -5,6 +5,7 @@
 #include "Expansions.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Complex/IR/Complex.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -119,10 +120,11 @@ static Value integerPower(Emitter &b, Value base, Value power) {
   return b.select(isNegative, reciprocal, loop.getResult(0));
 }
 
-/// Applies `scalar` to each element of the operands of `op`.
+/// Applies `scalar` to each element of the operands of `op`, for one result.
 static Value mapElements(Operation *op, Emitter &b,
-                         function_ref<Value(ValueRange)> scalar) {
-  auto type = dyn_cast<VectorType>(op->getResult(0).getType());
+                         function_ref<Value(ValueRange)> scalar,
+                         unsigned number = 0) {
+  auto type = dyn_cast<VectorType>(op->getResult(number).getType());
   if (!type)
     return scalar(op->getOperands());
   SmallVector<int64_t> strides = computeStrides(type.getShape());
@@ -183,6 +185,77 @@ bool expandMath(Operation *op, Emitter &b, Side side) {
     b.replaceWith(map([&](ValueRange x) -> Value {
       return LLVM::IsFPClass::create(b, b.getI1Type(), x[0], classes);
     }));
+  } else {
+    return false;
+  }
+  return true;
+}
+
+/// Computes `op` one element at a time, with `index` as the integer that it is.
+static void scalarize(Operation *op, Emitter &b, unsigned indexBitwidth) {
+  auto sized = [&](Type type) {
+    type = getElementTypeOrSelf(type);
+    return type.isIndex() ? b.getIntegerType(indexBitwidth) : type;
+  };
+  SmallVector<Type> types = llvm::map_to_vector(op->getResultTypes(), sized);
+  SmallVector<Value> results;
+  for (OpResult result : op->getResults()) {
+    auto scalar = [&](ValueRange x) {
+      auto operands = llvm::map_to_vector(x, [&](Value value) {
+        return b.viewAs(value, sized(value.getType()));
+      });
+      Operation *copy =
+          b.OpBuilder::create(b.getLoc(), op->getName().getIdentifier(),
+                              operands, types, op->getAttrs());
+      return b.viewAs(copy->getResult(result.getResultNumber()),
+                      getElementTypeOrSelf(result));
+    };
+    results.push_back(mapElements(op, b, scalar, result.getResultNumber()));
+  }
+  b.replaceWith(results);
+}
+
+/// A `complex.bitcast`, by way of a vector of the two parts.
+static Value bitcastComplex(Emitter &b, Value value, Type type) {
+  auto asPair = [](Type type) -> Type {
+    auto complex = dyn_cast<ComplexType>(type);
+    return complex ? VectorType::get(2, complex.getElementType()) : type;
+  };
+  if (isa<ComplexType>(value.getType()))
+    value = vector::FromElementsOp::create(
+        b, asPair(value.getType()),
+        ValueRange{complex::ReOp::create(b, value),
+                   complex::ImOp::create(b, value)});
+  value = LLVM::BitcastOp::create(b, asPair(type), value);
+  if (!isa<ComplexType>(type))
+    return value;
+  ValueRange parts = vector::ToElementsOp::create(b, value).getResults();
+  return complex::CreateOp::create(b, type, parts[0], parts[1]);
+}
+
+bool expandArithmetic(Operation *op, Emitter &b, unsigned indexBitwidth) {
+  if (!op->getNumResults())
+    return false;
+  Type type = op->getResult(0).getType(), scalar = getElementTypeOrSelf(type);
+  auto vector = dyn_cast<VectorType>(type);
+  bool isExtended = isa<arith::AddUIExtendedOp, arith::MulSIExtendedOp,
+                        arith::MulUIExtendedOp>(op);
+  bool lacksNdLowering =
+      isExtended ||
+      isa<math::AbsIOp, math::CountLeadingZerosOp, math::CountTrailingZerosOp>(
+          op);
+  if ((lacksNdLowering && vector && vector.getRank() > 1) ||
+      (isExtended && scalar.isIndex())) {
+    scalarize(op, b, indexBitwidth);
+  } else if (isa<arith::FPToSIOp, arith::FPToUIOp>(op) && scalar.isInteger(1)) {
+    // AMDGPU cannot select this for bf16. Any value that fits is 0 or not.
+    Value x = op->getOperand(0);
+    Value zero = arith::ConstantOp::create(b, b.getZeroAttr(x.getType()));
+    b.replaceWith(arith::CmpFOp::create(b, arith::CmpFPredicate::ONE,
+                                        math::TruncOp::create(b, x), zero)
+                      ->getResults());
+  } else if (isa<complex::BitcastOp>(op)) {
+    b.replaceWith(bitcastComplex(b, op->getOperand(0), type));
   } else {
     return false;
   }

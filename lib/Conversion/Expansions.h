@@ -24,6 +24,9 @@ enum class Side { Host, Device };
 /// Math that LLVM has no right instruction for: calls of ocml or libm.
 bool expandMath(mlir::Operation *op, Emitter &b, Side side);
 
+/// Arithmetic on types for which MLIR or LLVM has no lowering.
+bool expandArithmetic(mlir::Operation *op, Emitter &b, unsigned indexBitwidth);
+
 /// Strided copies, n-D vector accesses, allocas and the rarer atomics.
 bool expandMemory(mlir::Operation *op, Emitter &b);
 /// Lowers `memref.generic_atomic_rmw` of any type and with any body.

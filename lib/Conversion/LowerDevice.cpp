@@ -147,6 +147,7 @@ LogicalResult DeviceLowering::Impl::lower(gpu::GPUModuleOp module) const {
     (void)(expandIds(op, b, ids, target) ||
            expandCrossLane(op, b, ids, target, converter) ||
            expandPrinting(op, b, target) || expandMath(op, b, Side::Device) ||
+           expandArithmetic(op, b, converter.getIndexTypeBitwidth()) ||
            expandMemory(op, b));
   };
   if (failed(structured.lowerComplex(module)) ||

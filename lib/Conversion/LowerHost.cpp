@@ -84,7 +84,8 @@ static void expandHostOp(Operation *op, Emitter &b) {
     expandAssert(assertion, b);
   else if (auto memset = dyn_cast<gpu::MemsetOp>(op))
     expandMemset(memset, b);
-  else if (!expandMath(op, b, Side::Host))
+  else if (!expandMath(op, b, Side::Host) &&
+           !expandArithmetic(op, b, /*indexBitwidth=*/64))
     expandMemory(op, b);
 }
 

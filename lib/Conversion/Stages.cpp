@@ -86,6 +86,15 @@ static StringRef dialectOf(Operation *op) {
   return op->getName().getDialectNamespace();
 }
 
+static bool usesTinyFloats(Operation *op) {
+  auto isTiny = [](Type type) {
+    auto scalar = dyn_cast<FloatType>(getElementTypeOrSelf(type));
+    return scalar && scalar.getWidth() < 16;
+  };
+  return llvm::any_of(op->getOperandTypes(), isTiny) ||
+         llvm::any_of(op->getResultTypes(), isTiny);
+}
+
 /// Whether `op` may be one for `populateRewrites` or the target's own.
 static bool needsRewrites(Operation *op) {
   StringRef name = op->getName().stripDialect(), dialect = dialectOf(op);
@@ -93,14 +102,8 @@ static bool needsRewrites(Operation *op) {
     return name.contains("shape") || name == "subview" || name == "realloc";
   if (dialect != "arith")
     return dialect == "vector" || dialect == "amdgpu" || dialect == "affine";
-  auto isTinyFloat = [](Type type) {
-    auto scalar = dyn_cast<FloatType>(getElementTypeOrSelf(type));
-    return scalar && scalar.getWidth() < 16;
-  };
   return name.starts_with("ceildiv") || name == "floordivsi" ||
-         name.starts_with("scaling") ||
-         llvm::any_of(op->getOperandTypes(), isTinyFloat) ||
-         llvm::any_of(op->getResultTypes(), isTinyFloat);
+         usesTinyFloats(op);
 }
 
 /// Visits what is under `root`, less the kernels left there for other vendors.
@@ -212,6 +215,10 @@ static void reportLeftover(Operation *op, StringRef place) {
                            "scf", "ub", "vector"},
                           dialectOf(op)))
     error << "; lower the " << dialectOf(op) << " dialect first";
+  else if (dialectOf(op) == "arith" && usesTinyFloats(op))
+    error << "; small floats can only be converted, and only in the chip's own "
+             "formats "
+             "(FNUZ on gfx942, OCP on gfx950 and gfx12)";
 }
 
 LogicalResult convertToLLVM(Operation *root, const ConversionTarget &target,

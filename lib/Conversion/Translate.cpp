@@ -12,8 +12,9 @@
 #include "llvm/BinaryFormat/Dwarf.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/Instructions.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 
 using namespace mlir;
@@ -88,6 +89,24 @@ static void placeAllocas(llvm::Function &function) {
   }
 }
 
+/// A constrained `fptrunc` only assumes its rounding mode, and does not set it.
+static void applyRoundingModes(llvm::Function &intrinsic) {
+  if (intrinsic.getIntrinsicID() !=
+      llvm::Intrinsic::experimental_constrained_fptrunc)
+    return;
+  for (llvm::User *user : llvm::make_early_inc_range(intrinsic.users())) {
+    auto *call = cast<llvm::ConstrainedFPIntrinsic>(user);
+    llvm::IRBuilder<> b(call);
+    llvm::Value *wide = call->getArgOperand(0);
+    call->replaceAllUsesWith(
+        call->getRoundingMode() == llvm::RoundingMode::NearestTiesToEven
+            ? b.CreateFPTrunc(wide, call->getType())
+            : b.CreateIntrinsic(call->getType(), llvm::Intrinsic::fptrunc_round,
+                                {wide, call->getArgOperand(1)}));
+    call->eraseFromParent();
+  }
+}
+
 static void placeGlobal(llvm::GlobalVariable &global) {
   llvm::Module &module = *global.getParent();
   if (global.getAddressSpace() == WorkgroupSpace &&
@@ -154,8 +173,10 @@ std::unique_ptr<llvm::Module> translateToLLVMIR(ModuleOp lowered,
 
   for (const SourceKernel &kernel : source.kernels)
     markKernel(*module->getFunction(kernel.name()), kernel);
-  for (llvm::Function &function : *module)
+  for (llvm::Function &function : *module) {
     placeAllocas(function);
+    applyRoundingModes(function);
+  }
   for (llvm::GlobalVariable &global :
        llvm::make_early_inc_range(module->globals()))
     placeGlobal(global);
