@@ -14,6 +14,9 @@ llvm_map_components_to_libnames(static_llvm
   MCDisassembler Object Support TargetParser)
 hsaco_add_dependency(HsacoLLVM LLVM "${static_llvm}")
 target_link_libraries(HsacoLLVM INTERFACE Threads::Threads)
+target_compile_features(HsacoLLVM INTERFACE cxx_std_17)
+target_include_directories(HsacoLLVM SYSTEM INTERFACE
+  "$<BUILD_INTERFACE:${LLVM_INCLUDE_DIRS};${MLIR_INCLUDE_DIRS}>")
 
 # The CMake targets of MLIR's and lld's static libraries bring libLLVM.so with
 # them, so these are linked as files. lld, as our linker, needs them in no order.

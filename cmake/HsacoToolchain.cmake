@@ -15,6 +15,12 @@ if(NOT "AMDGPU" IN_LIST LLVM_TARGETS_TO_BUILD)
   message(FATAL_ERROR "The LLVM in ${LLVM_DIR} was built without the AMDGPU target.")
 endif()
 find_package(LLD CONFIG QUIET HINTS "${LLVM_DIR}/../lld" NO_DEFAULT_PATH)
+# Only a static lld can be kept from resetting its host's options.
+set(HSACO_HAVE_LLD 0)
+if(TARGET lldELF)
+  get_target_property(lld_type lldELF TYPE)
+  string(COMPARE EQUAL "${lld_type}" STATIC_LIBRARY HSACO_HAVE_LLD)
+endif()
 find_package(Threads REQUIRED)
 
 list(APPEND CMAKE_MODULE_PATH "${MLIR_CMAKE_DIR}" "${LLVM_CMAKE_DIR}")
@@ -31,8 +37,11 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+set(CMAKE_INSTALL_RPATH "$ORIGIN/../lib")
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
+# mlir-tblgen takes its include path from the folder, not from a target.
 include_directories(SYSTEM ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS})
 add_compile_options(-Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers
                     -ffunction-sections -fdata-sections

@@ -21,15 +21,9 @@ hsaco_add_library(HsacoBackend
 # The cache tells builds apart by this id.
 target_link_options(HsacoBackend INTERFACE LINKER:--build-id)
 
-# Only a static lld can be kept from resetting its host's options.
-set(have_lld 0)
-if(TARGET lldELF)
-  get_target_property(lld_type lldELF TYPE)
-  string(COMPARE EQUAL "${lld_type}" STATIC_LIBRARY have_lld)
-endif()
 set_source_files_properties(Linker.cpp PROPERTIES
-  COMPILE_DEFINITIONS HSACO_HAVE_LLD=${have_lld})
-if(have_lld)
+  COMPILE_DEFINITIONS HSACO_HAVE_LLD=${HSACO_HAVE_LLD})
+if(HSACO_HAVE_LLD)
   target_sources(HsacoBackend PRIVATE InProcessLinker.cpp)
   target_include_directories(HsacoBackend SYSTEM PRIVATE ${LLD_INCLUDE_DIRS})
   target_link_libraries(HsacoBackend PRIVATE HsacoLLD)

@@ -85,8 +85,8 @@ Expected<std::unique_ptr<MemoryBuffer>> hsaco::readInput(StringRef path) {
   if (path.empty())
     return makeError(
         "no input file; name one, or '-' for standard input (see --help)");
-  ErrorOr<std::unique_ptr<MemoryBuffer>> file =
-      MemoryBuffer::getFileOrSTDIN(path);
+  ErrorOr<std::unique_ptr<MemoryBuffer>> file = MemoryBuffer::getFileOrSTDIN(
+      path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
   if (!file)
     return makeError("cannot read '{0}': {1}", path, file.getError().message());
   return std::move(*file);

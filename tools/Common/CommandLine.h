@@ -30,7 +30,7 @@ int finishTool(llvm::Error error);
 /// Stands for errors that are on stderr already.
 llvm::Error alreadyReported();
 
-/// "-" is standard input.
+/// "-" is standard input. A large file is mapped, so no NUL follows its bytes.
 llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
 readInput(llvm::StringRef path);
 

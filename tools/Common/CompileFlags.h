@@ -17,7 +17,7 @@ class CompileFlags {
 public:
   CompileOptions options() const {
     CompileOptions result = values;
-    result.link = link;
+    result.link.assign(link.begin(), link.end());
     result.optLevel = optLevel.getNumOccurrences() ? optLevel : shortOptLevel;
     return result;
   }

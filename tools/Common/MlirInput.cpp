@@ -55,8 +55,7 @@ decodeText(std::unique_ptr<MemoryBuffer> file) {
     return makeError("'{0}' is empty", name);
   if (text.take_front(4096).contains('\0'))
     return makeError("'{0}' is neither MLIR text nor MLIR bytecode", name);
-  if (text.data() == file->getBufferStart())
-    return file;
+  // The copy ends in the NUL that the lexer needs.
   return MemoryBuffer::getMemBufferCopy(text, name);
 }
 
