@@ -1,0 +1,7 @@
+hsaco_add_library(HsacoHostProgram HostJit.cpp HostProgram.cpp
+  LINK HsacoRuntime HsacoMLIR)
+
+# MLIR's print helpers are opened by soname: the name without a version belongs
+# to its development package.
+target_compile_definitions(HsacoHostProgram PRIVATE
+  HSACO_MLIR_LIBRARY_SUFFIX=".so.${LLVM_VERSION_MAJOR}.${LLVM_VERSION_MINOR}")

@@ -1,0 +1,6 @@
+hsaco_add_tool(mlir-rocm-runner mlir-rocm-runner.cpp
+  LINK HsacoHostProgram HsacoKernelRunner HsacoToolMlirInput)
+# The runner opens the emulator at run time.
+if(TARGET HsacoEmulator)
+  add_dependencies(mlir-rocm-runner HsacoEmulator)
+endif()

@@ -1,0 +1,121 @@
+// Host code generation and symbol look-up, on ORC.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "HostJit.h"
+
+#include "hsaco/Runtime/Mgpu.h"
+#include "hsaco/Target/Error.h"
+
+#include "mlir/ExecutionEngine/OptUtils.h"
+#include "llvm/ExecutionEngine/Orc/AbsoluteSymbols.h"
+#include "llvm/ExecutionEngine/Orc/LLJIT.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/TargetSelect.h"
+
+#include <dlfcn.h>
+
+using namespace llvm;
+using namespace hsaco;
+
+HostJit::HostJit(const HostOptions &options) : options(options) {}
+HostJit::~HostJit() = default;
+
+Expected<std::unique_ptr<HostJit>> HostJit::create(const HostOptions &options) {
+  InitializeNativeTarget();
+  InitializeNativeTargetAsmPrinter();
+  InitializeNativeTargetAsmParser();
+  Expected<orc::JITTargetMachineBuilder> host =
+      orc::JITTargetMachineBuilder::detectHost();
+  if (!host)
+    return host.takeError();
+  host->setCodeGenOptLevel(*CodeGenOpt::getLevel(options.optLevel.value_or(1)));
+
+  std::unique_ptr<HostJit> result(new HostJit(options));
+  if (Error error = host->createTargetMachine().moveInto(result->machine))
+    return error;
+  if (Error error = orc::LLJITBuilder()
+                        .setJITTargetMachineBuilder(*host)
+                        .create()
+                        .moveInto(result->jit))
+    return error;
+  result->jit->getExecutionSession().setErrorReporter(
+      [&errors = result->sessionErrors](Error error) {
+        errors += toString(std::move(error)) + "; ";
+      });
+  if (Error error = result->addLibraries())
+    return error;
+  return result;
+}
+
+Error HostJit::addLibraries() {
+  std::vector<std::string> paths;
+  for (const std::string &path : options.sharedLibraries)
+    // Without a slash, the dynamic loader would not look in the current folder.
+    paths.push_back(!StringRef(path).contains('/') && sys::fs::exists(path)
+                        ? "./" + path
+                        : path);
+  for (StringRef name : {"libmlir_c_runner_utils", "libmlir_runner_utils"})
+    paths.push_back((name + HSACO_MLIR_LIBRARY_SUFFIX).str());
+
+  StringMap<void *> symbols;
+  for (const std::string &path : paths) {
+    // LLVM's DynamicLibrary would search libLLVM's run path instead of ours.
+    void *library = dlopen(path.c_str(), RTLD_LAZY | RTLD_GLOBAL);
+    if (!library)
+      return makeError("cannot load the library '{0}': {1}", path, dlerror());
+    // MLIR's convention for libraries that hand their symbols over themselves.
+    if (void *init = dlsym(library, "__mlir_execution_engine_init"))
+      reinterpret_cast<void (*)(StringMap<void *> &)>(init)(symbols);
+    if (void *destroy = dlsym(library, "__mlir_execution_engine_destroy"))
+      libraryDestructors.push_back(reinterpret_cast<void (*)()>(destroy));
+  }
+  for (auto [name, address] : mgpuFunctions())
+    symbols[name] = address;
+
+  orc::SymbolMap definitions;
+  for (const auto &[name, address] : symbols)
+    definitions[jit->mangleAndIntern(name)] = {
+        orc::ExecutorAddr::fromPtr(address), JITSymbolFlags::Exported};
+  return jit->getProcessSymbolsJITDylib()->define(
+      orc::absoluteSymbols(std::move(definitions)));
+}
+
+bool HostJit::provides(StringRef symbol) {
+  return any_of(
+      std::array{jit->getProcessSymbolsJITDylib(), jit->getPlatformJITDylib()},
+      [&](const orc::JITDylibSP &library) {
+        return !errorToBool(jit->lookup(*library, symbol).takeError());
+      });
+}
+
+Expected<void *> HostJit::load(std::unique_ptr<Module> module,
+                               std::unique_ptr<LLVMContext> context) {
+  module->setDataLayout(jit->getDataLayout());
+  module->setTargetTriple(jit->getTargetTriple());
+  module->getFunction(options.entryPoint)
+      ->setLinkage(GlobalValue::ExternalLinkage);
+  module->getFunction(options.entryPoint)
+      ->setVisibility(GlobalValue::DefaultVisibility);
+  if (options.optLevel)
+    if (Error error = mlir::makeOptimizingTransformer(
+            *options.optLevel, 0, machine.get())(module.get()))
+      return error;
+  if (Error error = jit->addIRModule({std::move(module), std::move(context)}))
+    return error;
+
+  Expected<orc::ExecutorAddr> entry = jit->lookup(options.entryPoint);
+  if (!entry)
+    return makeError("cannot link the host code: {0}{1}", sessionErrors,
+                     StringRef(toString(entry.takeError())).take_front(200));
+  if (Error error = jit->initialize(jit->getMainJITDylib()))
+    return error;
+  return entry->toPtr<void *>();
+}
+
+Error HostJit::unload() {
+  Error error = jit->deinitialize(jit->getMainJITDylib());
+  for (void (*destroy)() : libraryDestructors)
+    destroy();
+  return error;
+}

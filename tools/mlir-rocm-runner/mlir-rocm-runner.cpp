@@ -1,0 +1,153 @@
+// Runs an MLIR program, or one kernel of a code object.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Common/CommandLine.h"
+#include "Common/CompileFlags.h"
+#include "Common/MlirInput.h"
+
+#include "hsaco/Conversion/Passes.h"
+#include "hsaco/Runner/HostProgram.h"
+#include "hsaco/Runner/KernelRunner.h"
+#include "hsaco/Runtime/Mgpu.h"
+#include "hsaco/Target/Error.h"
+
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Support/Timing.h"
+
+using namespace llvm;
+using namespace hsaco;
+
+static constexpr StringLiteral help = R"(
+Runs an MLIR program, or a kernel of a code object, on an AMD GPU or the emulator.
+
+  mlir-rocm-runner saxpy.mlir --chip=gfx1100 --check
+  mlir-rocm-runner k.hsaco --kernel=fill --grid=4 --block=64 --arg=256xi32=0 --print=0
+
+Device
+  --device=auto|gpu|emulator  auto takes the emulator where there is no GPU
+  --chip=NAME                 the chip to emulate (gfx942, or a code object's own)
+  --check, --stats            emulator: find races and missing waits; count work
+  --timeout=SECONDS           stop a kernel that runs longer
+  --hsa-library=PATH          open this in place of ROCr
+  --list-devices              show the devices, and why a GPU was not used
+MLIR program (it also takes the code generation flags of hsaco-compile)
+  -e NAME, --entry-point-result=void|i32|i64|f32   the function to run (main)
+  -O0 to -O3, --wave-size=32|64, --shared-libs=LIST
+  --target=NAME               compile for this, such as a generic, not the device
+Code object or bundle
+  --kernel=NAME --grid=X[,Y,Z] --block=X[,Y,Z]     the grid counts workgroups
+  --shared-memory=BYTES       dynamic workgroup memory
+  --arg=VALUE                 i32=7, 1024xf32=0, 4xi32=1,2,3,4 or @x.npy; one each
+  --print=INDEX, --save=INDEX=out.npy              show or keep a buffer afterwards
+)";
+
+namespace {
+struct Flags {
+  cl::opt<std::string> input{cl::Positional};
+
+  cl::opt<std::string> device{"device"}, chip{"chip"},
+      hsaLibrary{"hsa-library"};
+  cl::opt<bool> check{"check"}, listDevices{"list-devices"};
+  cl::opt<double> timeout{"timeout"};
+
+  CompileFlags compile;
+  cl::opt<std::string> target{"target"}, entryPoint{"e", cl::init("main")},
+      entryPointResult{"entry-point-result"};
+  cl::list<std::string> sharedLibs{"shared-libs", cl::CommaSeparated};
+
+  cl::opt<std::string> kernel{"kernel"}, grid{"grid"}, block{"block"};
+  cl::opt<uint64_t> sharedMemory{"shared-memory"};
+  cl::list<std::string> arguments{"arg"}, prints{"print"}, saves{"save"};
+
+  cl::opt<bool> stats{takeFlagName("stats")};
+};
+} // namespace
+
+static Expected<DeviceOptions> deviceOptions(Flags &flags) {
+  Expected<DeviceOptions> options = DeviceOptions::fromEnvironment();
+  if (!options)
+    return options;
+  if (flags.device.getNumOccurrences())
+    if (Error error = parseDeviceChoice(flags.device).moveInto(options->choice))
+      return error;
+  if (!flags.chip.empty())
+    options->emulatedChip = flags.chip;
+  if (!flags.hsaLibrary.empty())
+    options->hsaLibrary = flags.hsaLibrary;
+  if (!(flags.timeout >= 0))
+    return makeError("--timeout is {0}; give seconds, or 0 for no limit",
+                     flags.timeout.getValue());
+  if (flags.timeout.getNumOccurrences())
+    options->timeoutSeconds = flags.timeout;
+  options->check |= flags.check;
+  options->stats |= flags.stats;
+  return options;
+}
+
+static Error runProgram(std::unique_ptr<MemoryBuffer> file, Flags &flags,
+                        const DeviceOptions &options) {
+  for (StringRef name :
+       {"kernel", "grid", "block", "shared-memory", "arg", "print", "save"})
+    if (cl::getRegisteredOptions()[name]->getNumOccurrences())
+      return makeError("--{0} is for a code object, which '{1}' is not; "
+                       "hsaco-compile makes one",
+                       name, file->getBufferIdentifier());
+  HostOptions host{flags.entryPoint, flags.entryPointResult, flags.sharedLibs,
+                   flags.compile.explicitOptLevel()};
+  if (host.optLevel > 3u)
+    return makeError("there is no -O{0}; use -O0 to -O3", *host.optLevel);
+
+  MlirInput input;
+  Expected<mlir::ModuleOp> program = input.parse(std::move(file));
+  if (!program)
+    return program.takeError();
+  if (failed(checkEntryPoint(*program, host)))
+    return alreadyReported();
+  Expected<DeviceInfo> device = openMgpuDevice(options);
+  if (!device)
+    return device.takeError();
+
+  CompileOptions compile = flags.compile.options();
+  compile.chips = {flags.target.empty() ? device->target.str()
+                                        : flags.target.getValue()};
+  // The emulator's reports name source lines.
+  compile.debugInfo |= device->isEmulator;
+  {
+    mlir::PassManager passes(program->getContext());
+    mlir::applyDefaultTimingPassManagerCLOptions(passes);
+    buildGpuLowerToHsacoPipeline(passes, compile);
+    if (failed(passes.run(*program)))
+      return alreadyReported();
+  }
+
+  CrashMessage onCrash("the program's host code crashed; host code cannot "
+                       "touch gpu.alloc memory, so copy that with gpu.memcpy");
+  exitTool(failed(runHostProgram(*program, host)) ? alreadyReported()
+                                                  : Error::success());
+}
+
+static Error run(Flags &flags) {
+  Expected<DeviceOptions> options = deviceOptions(flags);
+  if (!options)
+    return options.takeError();
+  if (flags.listDevices)
+    return listDevices(*options, outs());
+  Expected<std::unique_ptr<MemoryBuffer>> file = readInput(flags.input);
+  if (!file)
+    return file.takeError();
+  if (!isCodeObjectFile((*file)->getBuffer()))
+    return runProgram(std::move(*file), flags, *options);
+  return runKernel(**file,
+                   {flags.kernel, flags.grid, flags.block, flags.sharedMemory,
+                    flags.arguments, flags.prints, flags.saves},
+                   *options);
+}
+
+int main(int argc, char **argv) {
+  Flags flags;
+  mlir::registerDefaultTimingManagerCLOptions();
+  parseCommandLine(argc, argv, help);
+  CrashMessage onCrash("internal error");
+  exitTool(run(flags));
+}
