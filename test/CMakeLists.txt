@@ -6,6 +6,7 @@ if(NOT Python3_FOUND OR NOT LLVM_EXTERNAL_LIT OR NOT TARGET GTest::gmock)
   return()
 endif()
 
+add_subdirectory(Fuzz)
 add_subdirectory(Unit/Target)
 add_subdirectory(Unit/CodeObject)
 add_subdirectory(Unit/Backend)

@@ -1,4 +1,5 @@
 import os
+import subprocess
 
 import lit.formats
 
@@ -7,7 +8,7 @@ lit_config = globals()["lit_config"]
 
 config.name = "hsaco"
 config.test_format = lit.formats.ShTest(execute_external=False)
-config.suffixes = [".mlir", ".test", ".s", ".ll", ".hip", ".cl"]
+config.suffixes = [".mlir", ".test", ".s", ".S", ".ll", ".hip", ".cl"]
 config.excludes = ["Inputs"]
 config.test_source_root = os.path.join(config.source_dir, "test")
 config.test_exec_root = os.path.join(config.build_dir, "test")
@@ -38,3 +39,16 @@ config.substitutions += [
     ("%{cmake}", config.cmake),
     ("%{python}", config.python),
 ]
+
+# Fixtures in assembly, OpenCL and HIP. Each test adds its chip.
+fixtures = os.path.join(config.test_source_root, "Inputs")
+amdgpu_cc = f'clang --target=amdgcn-amd-amdhsa -nogpulib -I "{fixtures}"'
+config.substitutions += [("%{amdgpu-cc}", amdgpu_cc), ("%{inputs}", fixtures)]
+
+# A distribution's NumPy belongs to its own Python, which CMake may not have chosen.
+for python in filter(os.path.exists, (config.python, "/usr/bin/python3")):
+    finder = "import importlib.util as u, sys; sys.exit(not u.find_spec('numpy'))"
+    if subprocess.run([python, "-c", finder]).returncode == 0:
+        config.available_features.add("numpy")
+        config.substitutions.append(("%{numpy-python}", python))
+        break
