@@ -1,0 +1,194 @@
+// The decoded form of an instruction.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef HSACO_LIB_EMULATOR_ISA_INSTRUCTION_H
+#define HSACO_LIB_EMULATOR_ISA_INSTRUCTION_H
+
+#include <atomic>
+#include <cstdint>
+
+namespace hsaco::emulator {
+
+struct Instruction;
+struct LaneIo;
+struct Wave;
+
+/// Runs one instruction and returns the next, or null when the wave stops.
+using Handler = const Instruction *(*)(Wave &, const Instruction &);
+/// Computes one vector operation in every lane.
+using LaneKernel = void (*)(const LaneIo &);
+
+/// The layout of `Wave::sgprs`. s0 to s105 come first.
+namespace sgpr {
+constexpr unsigned vcc = 106, ttmp = 108, m0 = 124, exec = 126,
+                   flatScratch = 128, xnackMask = 130, scc = 132,
+                   sharedBase = 134, sharedLimit = 136, privateBase = 138,
+                   privateLimit = 140,
+                   /// What `null` reads.
+    zero = 142,
+                   /// What `null` writes: as wide as the widest load.
+    discard = 144, count = 160;
+} // namespace sgpr
+
+/// The layout of `Wave::vgprs`. v0 to v255 come first.
+namespace vgpr {
+constexpr unsigned firstAgpr = 256,
+                   /// Spelled `tmp`; serves instructions that run in parts.
+    temporary = 512, count = 513;
+} // namespace vgpr
+
+/// How an operand's bits are read, which also decides what an inline constant
+/// means. A `Pair` holds two 16-bit values, and a `Mask` one bit per lane.
+enum class Type : uint8_t {
+  None,
+  U16,
+  I16,
+  F16,
+  BF16,
+  U32,
+  I32,
+  F32,
+  PairI16,
+  PairF16,
+  PairBF16,
+  U64,
+  I64,
+  F64,
+  Mask,
+};
+
+constexpr bool is16Bit(Type type) {
+  return type >= Type::U16 && type <= Type::BF16;
+}
+constexpr bool is64Bit(Type type) {
+  return type >= Type::U64 && type <= Type::F64;
+}
+constexpr bool isPair(Type type) {
+  return type >= Type::PairI16 && type <= Type::PairBF16;
+}
+constexpr bool isFloat(Type type) {
+  return type == Type::F16 || type == Type::F32 || type == Type::F64;
+}
+
+/// The bits of a register that an operand stands for. The last three arrange
+/// the halves of a `Pair`.
+enum class Part : uint8_t {
+  Whole,
+  Byte0,
+  Byte1,
+  Byte2,
+  Byte3,
+  Low,
+  High,
+  LowTwice,
+  HighTwice,
+  Swapped,
+};
+
+constexpr Part bytePart(unsigned byte) {
+  return Part(unsigned(Part::Byte0) + byte);
+}
+constexpr unsigned widthOf(Part part) {
+  return part == Part::Whole ? 32 : part <= Part::Byte3 ? 8 : 16;
+}
+constexpr unsigned shiftOf(Part part) {
+  return widthOf(part) == 8   ? 8 * (unsigned(part) - unsigned(Part::Byte0))
+         : part == Part::High ? 16
+                              : 0;
+}
+
+struct Operand {
+  enum class Kind : uint8_t { None, Constant, Scalar, Vector };
+  /// What fills a register around a `Part`. A source has zeros or the sign.
+  enum class Rest : uint8_t { Zero, Sign, Preserve };
+
+  /// A constant source of a lane kernel, repeated for every lane.
+  const uint32_t *row = nullptr;
+  /// Zero unless `Constant`, whose `index` is `sgpr::zero`. So the sum of this
+  /// and the scalar register is the value of any operand but a `Vector`.
+  uint64_t constant = 0;
+  /// The first register and their number.
+  uint16_t index = sgpr::zero;
+  uint8_t count = 0;
+  Kind kind = Kind::None;
+  Type type = Type::None;
+  Part part = Part::Whole;
+  Rest rest = Rest::Zero;
+  bool absolute = false, negate = false;
+  /// For the high half of a `Pair`.
+  bool negateHigh = false;
+
+  explicit operator bool() const { return kind != Kind::None; }
+  bool isVector() const { return kind == Kind::Vector; }
+  bool isRegister() const { return kind >= Kind::Scalar; }
+  bool hasModifiers() const {
+    return absolute || negate || negateHigh || part != Part::Whole;
+  }
+  bool overlaps(const Operand &other) const {
+    return isRegister() && kind == other.kind &&
+           index < other.index + other.count && other.index < index + count;
+  }
+  /// `size` of the registers, from the one at `first`.
+  Operand slice(unsigned first, unsigned size) const {
+    Operand result = *this;
+    if (isRegister()) {
+      result.index += first;
+      result.count = size;
+    }
+    return result;
+  }
+};
+
+/// What `s_waitcnt` waits for. `Flat` is `VectorMemory` or `Lds`, by address.
+enum class Counter : uint8_t { VectorMemory, Lds, ScalarMemory, Flat, None };
+
+/// An instruction that is found when it is first needed.
+struct Link {
+  Link() = default;
+  Link(const Link &) {}
+  Link &operator=(const Link &) { return *this; }
+  mutable std::atomic<const Instruction *> instruction{nullptr};
+};
+
+/// One step of a wave. A machine instruction becomes one of these or a few.
+/// Those that follow each other in the code are adjacent in memory.
+struct Instruction {
+  Handler run = nullptr;
+  LaneKernel kernel = nullptr;
+  /// How many machine instructions this stands for: no-ops are left out and
+  /// counted here, and the later parts of one instruction count as none.
+  uint16_t weight = 1;
+  /// Bit i is set if a lane kernel cannot read source i where it lies.
+  uint8_t sourcesToPrepare = 0;
+  /// The `Wave::unusual` bits that matter to this.
+  uint8_t sensitivity = 0;
+  /// The size of one lane's memory access.
+  uint8_t bytes = 0;
+  /// The counter that guards `dst`, and whether this adds one to it.
+  Counter counter = Counter::None;
+  bool counts = true;
+  /// For the race checker: a branch to `immediate`, a barrier, and a load that
+  /// may be an atomic one.
+  bool isBranch = false, isBarrier = false, polls = false;
+  Operand dst;
+  Operand src[4];
+  /// Takes one bit per lane: a comparison's result, or a carry.
+  Operand flags;
+  /// An address offset, a branch target or the like.
+  int64_t immediate = 0;
+  Link target;
+  /// Whatever else the handler needs, from `Decoding::keep`.
+  const void *details = nullptr;
+  uint64_t pc = 0;
+
+  const Instruction *next() const { return this + 1; }
+  template <typename T>
+  const T &detail() const {
+    return *static_cast<const T *>(details);
+  }
+};
+
+} // namespace hsaco::emulator
+
+#endif // HSACO_LIB_EMULATOR_ISA_INSTRUCTION_H

@@ -1,0 +1,61 @@
+// Maps the spellings of instructions to what decodes them.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef HSACO_LIB_EMULATOR_ISA_OPERATIONTABLE_H
+#define HSACO_LIB_EMULATOR_ISA_OPERATIONTABLE_H
+
+#include "Decoding.h"
+#include "Host.h"
+
+#include "llvm/ADT/StringMap.h"
+
+#include <deque>
+#include <functional>
+
+namespace hsaco::emulator {
+
+/// The operations of one chip.
+class OperationTable {
+public:
+  using Builder = std::function<void(Decoding &)>;
+
+  /// Tables are made once and never freed.
+  static const OperationTable &get(const Chip &chip, bool useAvx2);
+
+  /// `spellings` are mnemonics without an encoding suffix, separated by spaces.
+  /// Those that the chip lacks do no harm: its disassembler never prints them.
+  void add(const llvm::Twine &spellings, Builder builder);
+  const Builder *find(llvm::StringRef mnemonic) const {
+    return builders.lookup(mnemonic);
+  }
+  /// What to say after the name of an instruction that is in no table.
+  static llvm::StringRef whyMissing(llvm::StringRef mnemonic);
+
+  const Chip &chip;
+  const bool useAvx2;
+
+private:
+  OperationTable(const Chip &chip, bool useAvx2);
+
+  std::deque<Builder> storage;
+  llvm::StringMap<const Builder *> builders;
+};
+
+// Each of these is defined in the file of its name.
+void addScalarOps(OperationTable &table);
+void addControlOps(OperationTable &table);
+void addIntegerOps(OperationTable &table);
+void addFloatOps(OperationTable &table);
+void addCompareOps(OperationTable &table);
+void addConvertOps(OperationTable &table);
+void addSmallFloatOps(OperationTable &table);
+void addDotOps(OperationTable &table);
+void addCrossLaneOps(OperationTable &table);
+void addMemoryOps(OperationTable &table);
+void addScalarMemoryOps(OperationTable &table);
+void addAtomicOps(OperationTable &table);
+
+} // namespace hsaco::emulator
+
+#endif // HSACO_LIB_EMULATOR_ISA_OPERATIONTABLE_H

@@ -1,0 +1,402 @@
+// Runs a lane kernel: fetches its sources and delivers its results.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Floats.h"
+#include "VectorOperation.h"
+
+#include <cfenv>
+
+using namespace llvm;
+using namespace hsaco::emulator;
+
+namespace {
+/// Room for a 64-bit value in every lane.
+struct alignas(32) Rows {
+  uint32_t words[2 * maxLanes];
+};
+} // namespace
+
+template <unsigned Lanes, typename Function>
+static HSACO_INLINE void mapRow(uint32_t *to, const uint32_t *from,
+                                Function function) {
+  HSACO_INDEPENDENT_LANES
+  for (unsigned lane = 0; lane < Lanes; ++lane)
+    to[lane] = function(from[lane]);
+}
+
+static HSACO_INLINE const uint32_t *rowOf(const Wave &wave,
+                                          const Operand &operand) {
+  return operand.isVector() ? wave.vgprs[operand.index] : operand.row;
+}
+
+/// Spreads a scalar register over the lanes.
+template <unsigned Lanes>
+static HSACO_INLINE const uint32_t *
+spread(const Wave &wave, const Operand &operand, uint32_t *buffer) {
+  if (operand.type == Type::Mask) {
+    maskToRow<Lanes>(buffer, Lanes == 32 ? wave.scalar<uint32_t>(operand)
+                                         : wave.scalar<uint64_t>(operand));
+    return buffer;
+  }
+  if (operand.kind != Operand::Kind::Scalar)
+    return rowOf(wave, operand);
+  fillRow<Lanes>(buffer, wave.sgprs[operand.index]);
+  if (is64Bit(operand.type))
+    fillRow<Lanes>(buffer + maxLanes, wave.sgprs[operand.index + 1]);
+  return buffer;
+}
+
+template <unsigned Lanes>
+static HSACO_INLINE const uint32_t *
+applySigns(const Operand &operand, const uint32_t *row, uint32_t *buffer) {
+  if (!(operand.absolute | operand.negate | operand.negateHigh))
+    return row;
+  uint32_t sign =
+      is16Bit(operand.type) || isPair(operand.type) ? 0x8000 : 0x80000000;
+  uint32_t keep = operand.absolute ? ~sign : ~0u;
+  uint32_t flip = (operand.negate ? sign : 0) | uint32_t(operand.negateHigh)
+                                                    << 31;
+  unsigned top = is64Bit(operand.type) ? maxLanes / 8 : 0;
+  for (unsigned i = 0; i < Lanes / 8; ++i) {
+    chunks(buffer)[i] = chunks(row)[i];
+    chunks(buffer)[top + i] = (chunks(row)[top + i] & keep) ^ flip;
+  }
+  return buffer;
+}
+
+template <unsigned Lanes>
+static HSACO_INLINE const uint32_t *
+selectPart(const Operand &operand, const uint32_t *row, uint32_t *buffer) {
+  Part part = operand.part;
+  if (part == Part::Whole)
+    return row;
+  unsigned right = 32 - widthOf(part), left = right - shiftOf(part);
+  if (part >= Part::LowTwice) {
+    unsigned low = part == Part::LowTwice ? 0 : 16,
+             high = part == Part::HighTwice ? 16 : 0;
+    mapRow<Lanes>(buffer, row, [=](uint32_t x) {
+      return (x >> low & 0xffff) | x >> high << 16;
+    });
+  } else if (operand.rest == Operand::Rest::Sign) {
+    mapRow<Lanes>(buffer, row,
+                  [=](uint32_t x) { return int32_t(x << left) >> right; });
+  } else {
+    mapRow<Lanes>(buffer, row, [=](uint32_t x) { return x << left >> right; });
+  }
+  return buffer;
+}
+
+template <unsigned Lanes>
+static HSACO_INLINE const uint32_t *widen(Type type, const uint32_t *row,
+                                          uint32_t *buffer) {
+  switch (type) {
+  case Type::U16:
+    mapRow<Lanes>(buffer, row, [](uint32_t x) { return x & 0xffff; });
+    return buffer;
+  case Type::I16:
+    mapRow<Lanes>(buffer, row, [](uint32_t x) { return int16_t(x); });
+    return buffer;
+  case Type::F16:
+    mapRow<Lanes>(buffer, row,
+                  [](uint32_t x) { return bitsOf(halfToFloat(x)); });
+    return buffer;
+  case Type::BF16:
+    mapRow<Lanes>(buffer, row, [](uint32_t x) { return x << 16; });
+    return buffer;
+  default:
+    return row;
+  }
+}
+
+/// `type` is a floating-point one. An f16 is in its own format.
+template <unsigned Lanes>
+static HSACO_INLINE void flushDenormals(Type type, const uint32_t *row,
+                                        uint32_t *buffer) {
+  if (type == Type::F16) {
+    mapRow<Lanes>(buffer, row, [](uint32_t x) { return flushedHalf(x); });
+  } else if (type == Type::F32) {
+    mapRow<Lanes>(buffer, row, [](uint32_t x) {
+      return x & 0x7f800000 ? x : x & 0x80000000;
+    });
+  } else {
+    for (unsigned lane = 0; lane < Lanes; ++lane)
+      lanewise::write(buffer, nullptr, lane,
+                      flushed(lanewise::read<double>(row, lane, false)));
+  }
+}
+
+/// Applies DPP to the first source, and returns the lanes that are written.
+static uint64_t shuffleLanes(const Wave &wave, const Instruction &inst,
+                             uint32_t *buffer) {
+  const LaneShuffle &shuffle = *inst.detail<VectorDetails>().shuffle;
+  const Operand &source = inst.src[0];
+  uint64_t exec = wave.exec(), written = exec & shuffle.enabledLanes;
+  uint64_t readable = shuffle.readsInactiveLanes ? ~uint64_t(0) : exec;
+  for (unsigned lane = 0; lane < wave.lanes; ++lane) {
+    unsigned from = shuffle.from[lane];
+    bool isValid = from != LaneShuffle::noLane && (readable >> from & 1);
+    for (unsigned word = 0; word < source.count; ++word)
+      buffer[word * maxLanes + lane] =
+          isValid ? wave.vgprs[source.index + word][from] : 0;
+    if (!isValid && !shuffle.readsZero)
+      written &= ~(uint64_t(1) << lane);
+  }
+  return written;
+}
+
+template <typename T>
+static void scaleAndClamp(const Wave &wave, const Instruction &inst,
+                          uint32_t *row) {
+  const auto &details = inst.detail<VectorDetails>();
+  // The hardware ignores an output modifier in IEEE mode and with denormals.
+  bool scales = details.scale != 1 && !wave.isIeee &&
+                wave.mode.flushesResults(inst.dst.type);
+  for (unsigned lane = 0; lane < wave.lanes; ++lane) {
+    T value = lanewise::read<T>(row, lane, false);
+    if (scales)
+      value = value == 0 ? 0 : value * details.scale;
+    if (details.clamp && (wave.clampsNanToZero || !std::isnan(value)))
+      value = value > 0 ? std::min(value, T(1)) : 0;
+    lanewise::write(row, nullptr, lane, value);
+  }
+}
+
+/// Turns what the kernel computed into the destination's type, in place.
+template <unsigned Lanes>
+static HSACO_INLINE void narrowResult(const Wave &wave, const Instruction &inst,
+                                      uint32_t *row) {
+  const auto &details = inst.detail<VectorDetails>();
+  Type type = inst.dst.type;
+  if (isFloat(type) && (details.clamp || details.scale != 1))
+    (type == Type::F64 ? scaleAndClamp<double>
+                       : scaleAndClamp<float>)(wave, inst, row);
+
+  if (type == Type::F16) {
+    Rounding rounding = details.followsRounding ? wave.mode.rounding(type)
+                                                : Rounding::NearestEven;
+    if (rounding == Rounding::NearestEven)
+      mapRow<Lanes>(row, row,
+                    [](uint32_t x) { return floatToHalf(asFloat(x)); });
+    else
+      mapRow<Lanes>(row, row, [=](uint32_t x) {
+        return floatToHalf(asFloat(x), rounding);
+      });
+  } else if (type == Type::BF16) {
+    mapRow<Lanes>(row, row,
+                  [](uint32_t x) { return floatToBfloat(asFloat(x)); });
+  } else if (is16Bit(type)) {
+    int32_t least = !details.clamp      ? INT32_MIN
+                    : type == Type::I16 ? INT16_MIN
+                                        : 0;
+    int32_t most = !details.clamp      ? INT32_MAX
+                   : type == Type::I16 ? INT16_MAX
+                                       : UINT16_MAX;
+    mapRow<Lanes>(row, row, [=](uint32_t x) {
+      return std::min(std::max(int32_t(x), least), most) & 0xffff;
+    });
+  }
+  if (isFloat(type) && details.followsDenormalMode &&
+      wave.mode.flushesResults(type))
+    flushDenormals<Lanes>(type, row, row);
+}
+
+/// Moves the result to its part of the destination register, in place.
+template <unsigned Lanes>
+static HSACO_INLINE void placePart(const Wave &wave, const Operand &dst,
+                                   uint32_t *row) {
+  if (dst.part == Part::Whole)
+    return;
+  unsigned shift = shiftOf(dst.part), unused = 32 - widthOf(dst.part);
+  uint32_t field = ~0u >> unused << shift;
+  if (dst.rest == Operand::Rest::Sign)
+    return mapRow<Lanes>(row, row, [=](uint32_t x) {
+      return uint32_t(int32_t(x << unused) >> unused) << shift;
+    });
+  uint32_t kept = dst.rest == Operand::Rest::Preserve ? ~field : 0;
+  for (unsigned i = 0; i < Lanes / 8; ++i)
+    chunks(row)[i] = (chunks(row)[i] << shift & field) |
+                     (chunks(wave.vgprs[dst.index])[i] & kept);
+}
+
+template <unsigned Lanes>
+static HSACO_INLINE void writeLanes(Wave &wave, const Operand &dst,
+                                    const uint32_t *row, uint64_t mask) {
+  blendRow<Lanes>(wave.vgprs[dst.index], row, mask);
+  if (is64Bit(dst.type))
+    blendRow<Lanes>(wave.vgprs[dst.index + 1], row + maxLanes, mask);
+}
+
+template <unsigned Lanes>
+static HSACO_INLINE void writeFlags(Wave &wave, const Operand &flags,
+                                    uint64_t mask) {
+  using Word = std::conditional_t<Lanes == 32, uint32_t, uint64_t>;
+  wave.setScalar(flags.index, Word(mask));
+}
+
+static void runRounded(const Wave &wave, const Instruction &inst,
+                       const LaneIo &io) {
+  static constexpr int hostModes[] = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD,
+                                      FE_TOWARDZERO};
+  Type type = inst.src[0].type == Type::F64 ? Type::F64 : inst.dst.type;
+  Rounding rounding = wave.mode.rounding(type);
+  if (rounding == Rounding::NearestEven || !isFloat(inst.dst.type) ||
+      !inst.detail<VectorDetails>().followsRounding)
+    return inst.kernel(io);
+  std::fesetround(hostModes[unsigned(rounding)]);
+  inst.kernel(io);
+  std::fesetround(FE_TONEAREST);
+}
+
+/// Handles every modifier and floating-point mode.
+template <unsigned Lanes>
+static HSACO_INLINE void runInAnyMode(Wave &wave, const Instruction &inst) {
+  const auto &details = inst.detail<VectorDetails>();
+  Rows buffers[4], result, flags;
+  LaneIo io{{}, result.words, flags.words, Lanes, wave.isIeee};
+  uint64_t written = wave.exec<Lanes>();
+  for (unsigned i = 0; i < 4 && inst.src[i]; ++i) {
+    const Operand &source = inst.src[i];
+    uint32_t *buffer = buffers[i].words;
+    const uint32_t *row = buffer;
+    if (i == 0 && details.shuffle)
+      written = shuffleLanes(wave, inst, buffer);
+    else
+      row = spread<Lanes>(wave, source, buffer);
+    row = applySigns<Lanes>(source, selectPart<Lanes>(source, row, buffer),
+                            buffer);
+    if (isFloat(source.type) && details.followsDenormalMode &&
+        wave.mode.flushesInputs(source.type)) {
+      flushDenormals<Lanes>(source.type, row, buffer);
+      row = buffer;
+    }
+    io.src[i] = widen<Lanes>(source.type, row, buffer);
+  }
+  if (details.isReversed)
+    std::swap(io.src[0], io.src[1]);
+  runRounded(wave, inst, io);
+
+  if (inst.dst)
+    narrowResult<Lanes>(wave, inst, result.words);
+  if (inst.dst.isVector()) {
+    placePart<Lanes>(wave, inst.dst, result.words);
+    writeLanes<Lanes>(wave, inst.dst, result.words, written);
+  } else if (inst.dst) {
+    wave.sgprs[inst.dst.index] = result.words[0];
+  }
+  if (inst.flags.index == sgpr::scc)
+    wave.sgprs[sgpr::scc] = flags.words[0] & 1;
+  else if (inst.flags)
+    writeFlags<Lanes>(wave, inst.flags,
+                      rowToMask<Lanes>(flags.words) & written);
+}
+
+/// Applies `s_set_gpr_idx_on`.
+static void indexRegisters(const Wave &wave, Instruction &inst) {
+  uint32_t m0 = wave.sgprs[sgpr::m0];
+  Operand *operands[] = {&inst.src[0], &inst.src[1], &inst.src[2], &inst.dst};
+  // A step that was reversed when it was decoded has its sources exchanged.
+  if (inst.immediate)
+    std::swap(operands[0], operands[1]);
+  for (unsigned i = 0; i < 4; ++i) {
+    Operand &operand = *operands[i];
+    if (!operand.isVector() || operand.index == vgpr::temporary ||
+        !(m0 >> (12 + i) & 1))
+      continue;
+    // An index out of range is undefined in the source language, not a fault.
+    operand.index = std::min(operand.index + (m0 & 0xff), vgpr::temporary - 1);
+  }
+}
+
+template <unsigned Lanes>
+static HSACO_INLINE const Instruction *runGeneral(Wave &wave,
+                                                  const Instruction &inst) {
+  std::optional<Instruction> indexed;
+  if (wave.unusual & Wave::indexesVgprs)
+    indexRegisters(wave, indexed.emplace(inst));
+  runInAnyMode<Lanes>(wave, indexed ? *indexed : inst);
+  return inst.next();
+}
+
+/// Handles 32- and 64-bit operands in the usual mode. `IsDirect` promises that
+/// the kernel can read its sources where they lie, and has no flags.
+template <unsigned Lanes, bool IsDirect>
+static HSACO_INLINE const Instruction *runPlain(Wave &wave,
+                                                const Instruction &inst) {
+  if (LLVM_UNLIKELY(wave.unusual & inst.sensitivity))
+    return inst.detail<VectorDetails>().generalHandler(wave, inst);
+
+  Rows buffers[IsDirect ? 1 : 4], result, flags;
+  uint64_t exec = wave.exec<Lanes>();
+  LaneIo io;
+  for (unsigned i = 0; i < (IsDirect ? 3 : 4); ++i)
+    io.src[i] = rowOf(wave, inst.src[i]);
+  if constexpr (!IsDirect) {
+    for (unsigned left = inst.sourcesToPrepare; left; left &= left - 1) {
+      unsigned i = countr_zero(left);
+      const uint32_t *row = spread<Lanes>(wave, inst.src[i], buffers[i].words);
+      io.src[i] = applySigns<Lanes>(inst.src[i], row, buffers[i].words);
+    }
+  }
+  bool isFull = exec == allLanes(Lanes);
+  io.dst = isFull ? wave.vgprs[inst.dst.index] : result.words;
+  io.flags = flags.words;
+  io.lanes = Lanes;
+  io.isIeee = wave.isIeee;
+  inst.kernel(io);
+
+  if (!isFull && (IsDirect || inst.dst))
+    writeLanes<Lanes>(wave, inst.dst, result.words, exec);
+  if (!IsDirect && inst.flags)
+    writeFlags<Lanes>(wave, inst.flags, rowToMask<Lanes>(flags.words) & exec);
+  return inst.next();
+}
+
+static uint8_t sensitivityOf(Type type) {
+  return type == Type::F32 ? Wave::unusualF32
+         : isFloat(type)   ? Wave::unusualF64
+                           : 0;
+}
+
+template <unsigned Lanes>
+static void chooseHandler(Decoding &d, Instruction &inst,
+                          VectorDetails details) {
+  auto isPlain = [](const Operand &operand) {
+    return operand.part == Part::Whole && !is16Bit(operand.type);
+  };
+  bool isGeneral = details.shuffle || details.clamp || details.scale != 1 ||
+                   !isPlain(inst.dst) ||
+                   inst.dst.kind == Operand::Kind::Scalar ||
+                   inst.flags.index == sgpr::scc;
+  // DPP belongs to the first printed source, so it is exchanged later.
+  if (details.isReversed && !details.shuffle) {
+    std::swap(inst.src[0], inst.src[1]);
+    details.isReversed = false;
+    inst.immediate = 1;
+  }
+  inst.sensitivity = Wave::indexesVgprs | sensitivityOf(inst.dst.type);
+  for (unsigned i = 0; i < 4; ++i) {
+    Operand &source = inst.src[i];
+    if (source.kind == Operand::Kind::Constant)
+      source.row = d.constantRows(source.constant);
+    if (source.kind == Operand::Kind::Scalar || source.type == Type::Mask ||
+        source.hasModifiers())
+      inst.sourcesToPrepare |= 1 << i;
+    inst.sensitivity |= sensitivityOf(source.type);
+    isGeneral |= !isPlain(source);
+  }
+
+  details.generalHandler = HostVariants<runGeneral<Lanes>>::pick(d.useAvx2);
+  inst.details = d.keep(details);
+  if (isGeneral)
+    inst.run = details.generalHandler;
+  else if (inst.sourcesToPrepare || inst.flags || inst.src[3])
+    inst.run = HostVariants<runPlain<Lanes, false>>::pick(d.useAvx2);
+  else
+    inst.run = HostVariants<runPlain<Lanes, true>>::pick(d.useAvx2);
+}
+
+void hsaco::emulator::chooseVectorHandler(Decoding &d, Instruction &inst,
+                                          const VectorDetails &details) {
+  (d.lanes == 32 ? chooseHandler<32> : chooseHandler<64>)(d, inst, details);
+}

@@ -1,0 +1,91 @@
+// Finds registers that are used before the wait for their load.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "WaitChecker.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+using namespace hsaco::emulator;
+
+static std::string registerName(const Operand &operand, unsigned index) {
+  if (!operand.isVector())
+    return index == sgpr::vcc || index == sgpr::vcc + 1
+               ? "vcc"
+               : "s" + std::to_string(index);
+  return (index < vgpr::firstAgpr ? "v" : "a") +
+         std::to_string(index % vgpr::firstAgpr);
+}
+
+static StringRef waitName(const hsaco::Chip &chip, Counter counter) {
+  if (chip.major < 12)
+    return counter == Counter::VectorMemory ? "s_waitcnt vmcnt"
+                                            : "s_waitcnt lgkmcnt";
+  return counter == Counter::VectorMemory ? "s_wait_loadcnt"
+         : counter == Counter::Lds        ? "s_wait_dscnt"
+                                          : "s_wait_kmcnt";
+}
+
+bool WaitChecker::checkEachOperand(Wave &wave, const Instruction &inst) const {
+  auto check = [&](const Operand &operand, bool isWrite) {
+    for (unsigned i = 0; i < operand.count; ++i) {
+      const Load &load = loads[slotOf(operand) + i];
+      if (LLVM_LIKELY(load.number <= answered[unsigned(load.counter)]))
+        continue;
+      // A later load of the same kind lands later.
+      bool isOrdered =
+          inst.counter == load.counter || inst.counter == Counter::Flat;
+      if ((isWrite && isOrdered) || (load.inst->pc == inst.pc && !inst.counts))
+        continue;
+      wave.fail(inst, Fault::Kind::MissingWait,
+                formatv("{0} is {1} before the load into it has been waited "
+                        "for: an {2} is missing",
+                        registerName(operand, operand.index + i),
+                        isWrite ? "overwritten" : "used",
+                        waitName(*wave.group->chip, load.counter)));
+      wave.group->fault.otherPc = load.inst->pc;
+      return false;
+    }
+    return true;
+  };
+  for (const Operand &source : inst.src)
+    if (!check(source, false))
+      return false;
+  return check(inst.dst, true) && check(inst.flags, true);
+}
+
+void WaitChecker::issue(const Wave &wave, const Instruction &inst) {
+  Counter counter = inst.counter;
+  if (counter == Counter::Flat) {
+    issued[unsigned(Counter::Lds)] += inst.counts;
+    counter = Counter::VectorMemory;
+  }
+  // From gfx10 on, what returns nothing has a counter of its own.
+  bool isStore = !inst.dst && inst.src[1].isVector();
+  if (counter != Counter::VectorMemory || !isStore ||
+      wave.group->chip->major < 10)
+    issued[unsigned(counter)] += inst.counts;
+  if (inst.counter == Counter::Flat && wave.lastFlatWasLds)
+    counter = Counter::Lds;
+
+  // The halves of a register are waited for separately from gfx11 on.
+  bool isHalf = inst.dst.part != Part::Whole && wave.group->chip->major >= 11;
+  if (isHalf || (!inst.dst.isVector() && inst.dst.index == sgpr::discard) ||
+      (inst.counter == Counter::Flat && !wave.exec()))
+    return;
+  for (unsigned i = 0; i < inst.dst.count; ++i)
+    loads[slotOf(inst.dst) + i] = {issued[unsigned(counter)], &inst, counter};
+}
+
+void WaitChecker::wait(const WaitLimits &limits) {
+  auto allow = [&](Counter counter, std::optional<unsigned> outstanding) {
+    unsigned i = unsigned(counter);
+    if (outstanding && issued[i] - answered[i] > *outstanding)
+      answered[i] = issued[i] - *outstanding;
+  };
+  allow(Counter::VectorMemory, limits.vectorMemory);
+  allow(Counter::Lds, limits.lds);
+  if (limits.scalarMemory == 0u)
+    allow(Counter::ScalarMemory, 0);
+}

@@ -1,0 +1,47 @@
+// The state that instructions work on: a wave, and what its workgroup shares.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Wave.h"
+#include "RaceChecker.h"
+
+using namespace hsaco::emulator;
+
+const MemoryRegion *RegionCache::fetch(uint64_t address) {
+  std::optional<MemoryRegion> region = memory->find(address);
+  if (!region)
+    return nullptr;
+  unsigned slot = used < regions.size() ? used++ : victim++ % regions.size();
+  return &(regions[slot] = *region);
+}
+
+void Group::checkBarrier() {
+  if (wavesAtBarrier < liveWaves)
+    return;
+  wavesAtBarrier = 0;
+  ++barriers;
+  if (races)
+    races->passBarrier();
+}
+
+bool Wave::setMode(uint32_t bits) {
+  mode.bits = bits;
+  bool hasModeBits = group->chip->major < 12;
+  isIeee = hasModeBits && (bits & Mode::ieeeBit);
+  clampsNanToZero = !hasModeBits || (bits & Mode::dx10ClampBit);
+  // The usual mode rounds to nearest and keeps denormals, as the host does.
+  unusual =
+      ((bits & 0x33) != 0x30 ? unusualF32 : 0) |
+      ((bits & 0xcc) != 0xc0 ? unusualF64 : 0) |
+      (group->chip->major == 9 && (bits & Mode::indexingBit) ? indexesVgprs
+                                                             : 0);
+  return !(bits & Mode::halfOverflowBit);
+}
+
+const Instruction *Wave::fail(const Instruction &inst, Fault::Kind kind,
+                              std::string detail,
+                              std::optional<unsigned> lane) {
+  group->fault = Fault{kind, std::move(detail)};
+  group->faultLane = lane;
+  return stop(State::Faulted, &inst);
+}
