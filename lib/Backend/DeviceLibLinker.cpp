@@ -5,14 +5,17 @@
 #include "DeviceLibLinker.h"
 #include "Bitcode.h"
 #include "Passes.h"
-#include "Recovery.h"
 
 #include "hsaco/Backend/DeviceLibs.h"
 #include "hsaco/Target/Error.h"
 
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
 using namespace hsaco;
@@ -115,28 +118,84 @@ static bool isLibraryCall(const Function &function) {
   return function.isDeclaration() && function.getName().starts_with("__");
 }
 
+/// Adds the globals that `constant` is or mentions to `reached`.
+static void collectGlobals(Constant &constant,
+                           SetVector<GlobalValue *> &reached) {
+  if (auto *global = dyn_cast<GlobalValue>(&constant)) {
+    reached.insert(global);
+    return;
+  }
+  for (Value *operand : constant.operands())
+    collectGlobals(*cast<Constant>(operand), reached);
+}
+
+/// A copy of `root` with all that it needs from its module.
+static Expected<std::unique_ptr<Module>> copyWithCallees(GlobalValue &root) {
+  SetVector<GlobalValue *> reached;
+  reached.insert(&root);
+  auto collectOperands = [&](User &user) {
+    for (Value *operand : user.operands())
+      if (auto *constant = dyn_cast_or_null<Constant>(operand))
+        collectGlobals(*constant, reached);
+  };
+  for (size_t index = 0; index < reached.size(); ++index) {
+    GlobalValue *value = reached[index];
+    if (Error error = value->materialize())
+      return error;
+    collectOperands(*value);
+    if (auto *function = dyn_cast<Function>(value))
+      for_each(instructions(*function), collectOperands);
+  }
+  ValueToValueMapTy copies;
+  return CloneModule(*root.getParent(), copies, [&](const GlobalValue *value) {
+    return reached.contains(const_cast<GlobalValue *>(value));
+  });
+}
+
+Error DeviceLibLinker::copyInto(Module &slice, StringRef name) {
+  for (size_t index :
+       {!name.starts_with("__ocml"), name.starts_with("__ocml")}) {
+    Module *&library = opened[index];
+    if (!library) {
+      Expected<std::unique_ptr<Module>> module =
+          openBitcode(*libraries[index], session.context());
+      if (!module)
+        return module.takeError();
+      library = module->release();
+      forgetOrigin(*library);
+      shareLocals(*library, libraries[index]->getBufferIdentifier());
+    }
+    GlobalValue *definition = library->getNamedValue(name);
+    if (!definition || definition->isDeclaration())
+      continue;
+    Expected<std::unique_ptr<Module>> copy = copyWithCallees(*definition);
+    if (!copy)
+      return copy.takeError();
+    linkNeeded(slice, std::move(*copy));
+    break;
+  }
+  return Error::success();
+}
+
 Expected<std::string> DeviceLibLinker::cutSlice(StringRef name,
                                                 const hsaco::Target &target,
-                                                TargetMachine &machine) const {
-  Session session;
+                                                TargetMachine &machine) {
+  std::lock_guard lock(sessionMutex);
   std::string bitcode;
   session.attempt([&] {
     Module slice("slice", session.context());
     applyTarget(slice, target);
     slice.getOrInsertFunction(name, Type::getVoidTy(session.context()));
 
-    // Either library may call the other.
-    for (unsigned round = 0; round < 3 && any_of(slice, isLibraryCall);
-         ++round) {
-      const MemoryBuffer &file =
-          *libraries[(round + !name.starts_with("__ocml")) % 2];
-      std::unique_ptr<Module> library;
-      if (Error error = openBitcode(file, session.context()).moveInto(library))
-        return session.report(std::move(error));
-      forgetOrigin(*library);
-      shareLocals(*library, file.getBufferIdentifier());
-      linkNeeded(slice, std::move(library));
-    }
+    // One library may call the other.
+    StringSet<> sought;
+    auto isNew = [&](const Function &function) {
+      return isLibraryCall(function) && !sought.contains(function.getName());
+    };
+    for (auto call = find_if(slice, isNew); call != slice.end();
+         call = find_if(slice, isNew))
+      session.report(
+          copyInto(slice, sought.insert(call->getName()).first->getKey()));
     GlobalValue *root = slice.getNamedValue(name);
     if (session.hasErrors() || !root || root->isDeclaration())
       return;

@@ -5,6 +5,7 @@
 #ifndef HSACO_LIB_BACKEND_DEVICELIBLINKER_H
 #define HSACO_LIB_BACKEND_DEVICELIBLINKER_H
 
+#include "Recovery.h"
 #include "TargetMachines.h"
 
 #include "llvm/Support/MemoryBuffer.h"
@@ -38,7 +39,8 @@ private:
 
   llvm::Expected<std::string> cutSlice(llvm::StringRef name,
                                        const Target &target,
-                                       llvm::TargetMachine &machine) const;
+                                       llvm::TargetMachine &machine);
+  llvm::Error copyInto(llvm::Module &slice, llvm::StringRef name);
   void defineControlConstants(llvm::Module &module, const Target &target) const;
 
   /// ocml, then ockl.
@@ -46,6 +48,11 @@ private:
   bool fastMath = false;
   std::mutex mutex;
   llvm::StringMap<Slice> slices;
+
+  /// Slices are cut one at a time, in the context that owns the open libraries.
+  std::mutex sessionMutex;
+  Session session;
+  std::array<llvm::Module *, 2> opened{};
 };
 
 } // namespace hsaco

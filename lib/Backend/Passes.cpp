@@ -5,6 +5,7 @@
 #include "Passes.h"
 
 #include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -59,15 +60,36 @@ void hsaco::removeUnreachable(Module &module) {
   GlobalDCEPass().run(module, unused);
 }
 
-void hsaco::specializeLibraryCode(Module &module, TargetMachine &machine) {
-  runPipeline(module, machine, [](PassBuilder &builder) {
+static void runPipeline(Module &module, TargetMachine &machine,
+                        StringRef pipeline) {
+  runPipeline(module, machine, [&](PassBuilder &builder) {
     ModulePassManager passes;
-    cantFail(builder.parsePassPipeline(
-        passes,
-        "function(sccp,simplifycfg),globaldce,"
-        "cgscc(inline,function(sroa,instsimplify,simplifycfg)),globaldce"));
+    cantFail(builder.parsePassPipeline(passes, pipeline));
     return passes;
   });
+}
+
+/// The hostcall routine of older libraries is `optnone` so that its control
+/// flow stays as written. This leaves that alone, but makes one small function
+/// of it and its eight helpers, which every module that prints has to compile.
+static void flattenUnoptimized(Function &function, TargetMachine &machine) {
+  for (Instruction &instruction : instructions(function))
+    if (auto *call = dyn_cast<CallInst>(&instruction))
+      call->addFnAttr(Attribute::AlwaysInline);
+  function.removeFnAttr(Attribute::OptimizeNone);
+  runPipeline(*function.getParent(), machine,
+              "always-inline,function(sroa<preserve-cfg>,dce)");
+  function.addFnAttr(Attribute::OptimizeNone);
+}
+
+void hsaco::specializeLibraryCode(Module &module, TargetMachine &machine) {
+  runPipeline(module, machine,
+              "function(sccp,simplifycfg),globaldce,"
+              "cgscc(inline,function(sroa,instsimplify,simplifycfg))");
+  if (Function *hostcall = module.getFunction("__ockl_hostcall_internal");
+      hostcall && hostcall->hasOptNone())
+    flattenUnoptimized(*hostcall, machine);
+  removeUnreachable(module);
 }
 
 void hsaco::optimize(Module &module, TargetMachine &machine, unsigned level) {
