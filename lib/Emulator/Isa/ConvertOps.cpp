@@ -16,9 +16,8 @@ static HSACO_INLINE uint32_t pack(uint32_t low, uint32_t high) {
 }
 
 /// A compiler's own sequence may give -0 when rounding down.
-template <typename T>
-static HSACO_INLINE T fromUnsigned(uint32_t value) {
-  return T(int32_t(value >> 16)) * 65536 + T(int32_t(value & 0xffff));
+static HSACO_INLINE double fromUnsigned(uint32_t value) {
+  return int32_t(value) + (value >> 31 ? 0x1p32 : 0.0);
 }
 
 /// Maps [-1, 1] or [0, 1] to the range of `T`.
@@ -78,10 +77,9 @@ static void addIntegerToFloat(OperationTable &table) {
   Op fromSigned = [](int32_t a) { return float(a); };
   addVector(table, "v_cvt_f32_i32 s_cvt_f32_i32", fromSigned);
   addVector(table, "v_cvt_f32_u32 s_cvt_f32_u32",
-            [](uint32_t a) { return fromUnsigned<float>(a); });
+            [](uint32_t a) { return float(fromUnsigned(a)); });
   addVector(table, "v_cvt_f64_i32", [](int32_t a) { return double(a); });
-  addVector(table, "v_cvt_f64_u32",
-            [](uint32_t a) { return fromUnsigned<double>(a); });
+  addVector(table, "v_cvt_f64_u32", [](uint32_t a) { return fromUnsigned(a); });
   addVector(table, "v_cvt_f16_i16", fromSigned.narrowed());
   addVector(table, "v_cvt_f16_u16", fromSigned.typed(Type::F16, {Type::U16}));
   addVector(table, "v_cvt_off_f32_i4",
