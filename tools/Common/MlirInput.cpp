@@ -40,8 +40,10 @@ MlirInput::MlirInput(unsigned threads)
 
 MlirInput::~MlirInput() = default;
 
-static Expected<std::unique_ptr<MemoryBuffer>>
-decodeText(std::unique_ptr<MemoryBuffer> file) {
+Expected<std::unique_ptr<MemoryBuffer>>
+hsaco::decodeMlir(std::unique_ptr<MemoryBuffer> file) {
+  if (mlir::isBytecode(*file))
+    return file;
   StringRef text = file->getBuffer(), name = file->getBufferIdentifier();
   std::string converted;
   if (hasUTF16ByteOrderMark({text.data(), text.size()})) {
@@ -60,9 +62,8 @@ decodeText(std::unique_ptr<MemoryBuffer> file) {
 }
 
 Expected<mlir::ModuleOp> MlirInput::parse(std::unique_ptr<MemoryBuffer> file) {
-  if (!mlir::isBytecode(*file))
-    if (Error error = decodeText(std::move(file)).moveInto(file))
-      return error;
+  if (Error error = decodeMlir(std::move(file)).moveInto(file))
+    return error;
   sources.AddNewSourceBuffer(std::move(file), SMLoc());
   CrashMessage onCrash("MLIR's parser crashed on this input; it may be damaged "
                        "or nested too deeply");

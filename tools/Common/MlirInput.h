@@ -11,14 +11,18 @@
 
 namespace hsaco {
 
+/// Makes bytecode, or text in UTF-8 or with a byte-order mark, fit for MLIR's
+/// parser.
+llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
+decodeMlir(std::unique_ptr<llvm::MemoryBuffer> file);
+
 class MlirInput {
 public:
   /// Zero threads means one for each core.
   explicit MlirInput(unsigned threads = 0);
   ~MlirInput();
 
-  /// Takes bytecode, or text in UTF-8 or with a byte-order mark. The module
-  /// lives as long as this object.
+  /// The module lives as long as this object.
   llvm::Expected<mlir::ModuleOp>
   parse(std::unique_ptr<llvm::MemoryBuffer> file);
 

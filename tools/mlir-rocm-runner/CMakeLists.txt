@@ -1,6 +1,4 @@
 hsaco_add_tool(mlir-rocm-runner mlir-rocm-runner.cpp
   LINK HsacoHostProgram HsacoKernelRunner HsacoToolMlirInput)
 # The runner opens the emulator at run time.
-if(TARGET HsacoEmulator)
-  add_dependencies(mlir-rocm-runner HsacoEmulator)
-endif()
+add_dependencies(mlir-rocm-runner HsacoEmulator)
