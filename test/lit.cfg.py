@@ -43,7 +43,17 @@ config.substitutions += [
 # Fixtures in assembly, OpenCL and HIP. Each test adds its chip.
 fixtures = os.path.join(config.test_source_root, "Inputs")
 amdgpu_cc = f'clang --target=amdgcn-amd-amdhsa -nogpulib -I "{fixtures}"'
-config.substitutions += [("%{amdgpu-cc}", amdgpu_cc), ("%{inputs}", fixtures)]
+hip_cc = (
+    "clang -x hip -O2 --offload-device-only --offload-arch=gfx942 -mcode-object-version=5 "
+    f'-nogpuinc -nogpulib -I "{fixtures}"'
+)
+for library in ("ockl", "oclc_abi_version_500"):
+    hip_cc += f' -Xclang -mlink-builtin-bitcode -Xclang "{config.device_libs_dir}/{library}.bc"'
+config.substitutions += [
+    ("%{amdgpu-cc}", amdgpu_cc),
+    ("%{hip-cc}", hip_cc),
+    ("%{inputs}", fixtures),
+]
 
 # A distribution's NumPy belongs to its own Python, which CMake may not have chosen.
 for python in filter(os.path.exists, (config.python, "/usr/bin/python3")):

@@ -6,6 +6,7 @@
 #include "Kernargs.h"
 #include "hsaco/Target/Error.h"
 
+#include "llvm/Support/Format.h"
 #include "llvm/Support/MathExtras.h"
 
 #include <chrono>
@@ -114,7 +115,7 @@ Error Queue::wait(uint64_t count) {
     if (timeoutSeconds > 0 &&
         stalled.count() > timeoutSeconds + timeoutGraceSeconds)
       fail(formatv("it did not finish within the timeout of {0} seconds",
-                   timeoutSeconds));
+                   format("%g", timeoutSeconds)));
   }
   return checkHealth();
 }

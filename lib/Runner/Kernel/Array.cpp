@@ -79,7 +79,9 @@ static std::optional<uint64_t> parseFloat(StringRef text,
   APFloat value(semanticsOf(type));
   std::optional<APFloat::opStatus> status = expectedToOptional(
       value.convertFromString(text, APFloat::rmNearestTiesToEven));
-  if (!status || (*status & APFloat::opOverflow))
+  // APFloat also takes a number whose exponent is missing.
+  if (!status || (*status & APFloat::opOverflow) ||
+      text.ends_with_insensitive("e"))
     return std::nullopt;
   return value.bitcastToAPInt().getZExtValue();
 }
