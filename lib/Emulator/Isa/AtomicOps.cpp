@@ -64,6 +64,40 @@ static const Instruction *runAtomic(Wave &wave, const Instruction &inst) {
   return inst.next();
 }
 
+/// Adds `Sign` times the number of active lanes to the LDS word at m0.
+template <int Sign>
+static const Instruction *runCounter(Wave &wave, const Instruction &inst) {
+  uint64_t exec = wave.exec();
+  if (!exec)
+    return inst.next();
+  unsigned first = countr_zero(exec);
+  uint32_t address = (wave.sgprs[sgpr::m0] + inst.immediate) & ~3u,
+           old = poisonWord;
+  std::optional<Location> at =
+      locateLds(wave, inst, first, address, 4, Access::Atomic);
+  if (!at || !checkRace(wave, inst, first, *at, Access::Atomic))
+    return nullptr;
+  if (at->valid)
+    old = applyUpdate<uint32_t>(*at, inst.detail<MemoryDetails>().update,
+                                Sign * popcount(exec), 0);
+  forEachLane(exec,
+              [&](unsigned lane) { wave.vgprs[inst.dst.index][lane] = old; });
+  return inst.next();
+}
+
+static void decodeCounter(Decoding &d) {
+  MemoryDetails details{Addressing::Lds};
+  details.update = [](uint64_t old, uint64_t data, uint64_t) {
+    return old + data;
+  };
+  d.inst.details = d.keep(details);
+  d.inst.dst = d.vector();
+  d.inst.immediate = d.number("offset").value_or(0);
+  d.inst.bytes = 4;
+  d.inst.counter = Counter::Lds;
+  d.inst.run = d.mnemonic == "ds_append" ? runCounter<1> : runCounter<-1>;
+}
+
 static void decodeAtomic(Decoding &d, Addressing addressing, unsigned bytes,
                          Update update) {
   Instruction &inst = d.inst;
@@ -188,6 +222,7 @@ static void addAtomics(OperationTable &table) {
 void hsaco::emulator::addAtomicOps(OperationTable &table) {
   addAtomics<uint32_t, float>(table);
   addAtomics<uint64_t, double>(table);
+  table.add("ds_append ds_consume", decodeCounter);
   add<uint32_t>(
       table, "pk_add", "f16", "", [](uint32_t old, uint32_t data, uint32_t) {
         auto sum = [&](unsigned at) {

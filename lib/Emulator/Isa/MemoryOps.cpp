@@ -3,6 +3,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Addressing.h"
+#include "Bits.h"
 #include "OperationTable.h"
 #include "Span.h"
 
@@ -121,6 +122,37 @@ static const Instruction *runLoadToLds(Wave &wave, const Instruction &inst) {
                              Access::Write),
                    data))
       return nullptr;
+  }
+  return inst.next();
+}
+
+/// Each 16 lanes load a matrix of 16 columns, 64 bits to a lane and row after
+/// row, and then each takes one column.
+template <unsigned Width>
+static const Instruction *runTransposedLoad(Wave &wave,
+                                            const Instruction &inst) {
+  constexpr unsigned elements = 64 / Width;
+  if (!wave.exec())
+    return inst.next();
+  if (wave.exec() != allLanes(wave.lanes))
+    return wave.fail(
+        inst, Fault::Kind::IllegalInstruction,
+        "a transposed load needs every lane of the wave to be active");
+  LaneData loaded[maxLanes];
+  for (unsigned lane = 0; lane < wave.lanes; ++lane)
+    if (!loadLane(wave, inst, lane, loaded[lane]))
+      return nullptr;
+  for (unsigned lane = 0; lane < wave.lanes; ++lane) {
+    uint64_t column = 0;
+    for (unsigned row = 0; row < elements; ++row) {
+      unsigned position = 16 * row + lane % 16,
+               bit = position % elements * Width;
+      const LaneData &from = loaded[lane / 16 * 16 + position / elements];
+      column |= uint64_t(bitField(from.words[bit / 32], bit % 32, Width))
+                << row * Width;
+    }
+    wave.vgprs[inst.dst.index][lane] = Lo_32(column);
+    wave.vgprs[inst.dst.index + 1][lane] = Hi_32(column);
   }
   return inst.next();
 }
@@ -346,6 +378,16 @@ void hsaco::emulator::addMemoryOps(OperationTable &table) {
       table.add(name + size,
                 [](Decoding &d) { decodeLdsPair(d, /*isStore=*/true); });
   }
+
+  auto addTransposed = [&](StringRef name, Handler run) {
+    table.add(name, [run](Decoding &d) {
+      decodeLoad(d, Addressing::Lds, {"", 8});
+      d.inst.run = run;
+    });
+  };
+  addTransposed("ds_read_b64_tr_b16", runTransposedLoad<16>);
+  addTransposed("ds_read_b64_tr_b8", runTransposedLoad<8>);
+  addTransposed("ds_read_b64_tr_b4", runTransposedLoad<4>);
 
   // There are no caches, but these mark the fences between threads.
   table.add("buffer_wbl2 buffer_inv buffer_invl2 buffer_wbinvl1 "

@@ -88,6 +88,20 @@ TEST(Memory, LdsAndScratch) {
       [](unsigned i) { return 100 + i; });
 }
 
+TEST(Memory, TransposedLoadGivesEachLaneAColumn) {
+  // Every 16-bit element of LDS holds its own index.
+  TestKernel kernel(gfx950,
+                    prepared("ds_write_b16 v31, v1; v_add_u32 v1, 1, v1; "
+                             "ds_write_b16 v31, v1 offset:2;"
+                             "v_add_u32 v1, 1, v1; ds_write_b16 v31, v1 "
+                             "offset:4; v_add_u32 v1, 1, v1; ds_write_b16 v31, "
+                             "v1 offset:6; ds_read_b64_tr_b16 v[2:3], v31"));
+  kernel.dispatch.ldsBytes = 512;
+  std::vector<uint64_t> results = kernel.results();
+  EXPECT_EQ(results[5], 0x0035'0025'0015'0005u);
+  EXPECT_EQ(results[16], 0x0070'0060'0050'0040u);
+}
+
 TEST(Memory, FreshStateIsPoison) {
   for (Machine machine : allMachines) {
     for (const char *code :
@@ -181,6 +195,10 @@ TEST(Memory, Atomics) {
                 "v_mov_b32 v4, 7; v_mov_b32 v5, 100; global_atomic_cmpswap v2, "
                 "v3, v[4:5], s[4:5] glc",
                 [](unsigned i) { return i ? 7 : 100; });
+  TestKernel counter(
+      gfx1100, prepared("ds_store_b32 v3, v3; s_mov_b32 m0, 0; ds_append v2; "
+                        "ds_append v2; ds_consume v2; ds_consume v3"));
+  EXPECT_THAT(counter.results(), Each(pair(64, 32)));
   // gfx11 exchanged the operands.
   std::string start = "ds_write_b32 v3, v3; v_mov_b32 v4, 7;";
   expectThreads(gfx90a, start + "ds_cmpst_rtn_b32 v2, v3, v3, v4",

@@ -211,7 +211,7 @@ TEST(Check, FindsMissingWaits) {
   EXPECT_FALSE(checked(gfx942, store));
   EXPECT_TRUE(checked(gfx1030, store));
   // Scalar loads may return in any order.
-  EXPECT_TRUE(
-      checked(gfx942, "s_load_dword s10, s[4:5]; s_load_dword s11, s[4:5]; "
+  EXPECT_TRUE(checked(gfx942,
+                      "s_load_dword s10, s[4:5]; s_load_dword s11, s[4:5]; "
                       "s_waitcnt lgkmcnt(1); v_mov_b32 v2, s10"));
 }
