@@ -11,6 +11,8 @@ hsaco_add_library(HsacoEmulatorIsa
   DotOps.cpp
   FloatOps.cpp
   IntegerOps.cpp
+  MatrixLayout.cpp
+  MatrixOps.cpp
   MemoryOps.cpp
   OperationTable.cpp
   RaceChecker.cpp

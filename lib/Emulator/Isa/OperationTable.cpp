@@ -33,6 +33,7 @@ OperationTable::OperationTable(const Chip &chip, bool useAvx2)
   addConvertOps(*this);
   addSmallFloatOps(*this);
   addDotOps(*this);
+  addMatrixOps(*this);
   addCrossLaneOps(*this);
   addMemoryOps(*this);
   addScalarMemoryOps(*this);

@@ -51,6 +51,7 @@ void addCompareOps(OperationTable &table);
 void addConvertOps(OperationTable &table);
 void addSmallFloatOps(OperationTable &table);
 void addDotOps(OperationTable &table);
+void addMatrixOps(OperationTable &table);
 void addCrossLaneOps(OperationTable &table);
 void addMemoryOps(OperationTable &table);
 void addScalarMemoryOps(OperationTable &table);
