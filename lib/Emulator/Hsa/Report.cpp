@@ -66,8 +66,11 @@ static hsa_status_t statusOf(Fault::Kind kind) {
     return hsa_status_t(HSA_STATUS_ERROR_ILLEGAL_INSTRUCTION);
   case Fault::Kind::BadDescriptor:
     return HSA_STATUS_ERROR_INVALID_CODE_OBJECT;
-  default:
+  case Fault::Kind::Trap:
     return HSA_STATUS_ERROR_EXCEPTION;
+  default:
+    // Hardware would not have noticed, so no status fits.
+    return HSA_STATUS_ERROR;
   }
 }
 
