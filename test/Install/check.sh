@@ -1,0 +1,50 @@
+#!/usr/bin/env bash
+# Checks what users get from a release, outside the checkout and without a build
+# tree: the .deb, find_package against its files, and FetchContent. It takes the
+# last commit, not the work tree.
+set -euo pipefail
+
+root=$(cd "$(dirname "$0")/../.." && pwd)
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+export HSACO_DEVICE=emulator CC=${CC:-clang-22} CXX=${CXX:-clang++-22}
+cd "$work"
+
+step() { printf '== %s\n' "$*"; }
+quietly() { "$@" >"$work/log" 2>&1 || { cat "$work/log" && return 1; }; }
+expect() { grep -F -- "$1" || { echo "error: expected '$1'" >&2 && return 1; }; }
+build() {
+  quietly cmake -G Ninja -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -S "$1" -B "$1/build" "${@:2}"
+  quietly cmake --build "$1/build" ${targets:+--target} ${targets:+"${targets[@]}"}
+}
+try_downstream() {
+  "$1/build/launch" "$1/build/scale.hsaco" | expect '2.5 5 7.5 10'
+  "$1/build/compiler" "$1/scale.mlir" | expect 'made a gpu.binary'
+}
+
+step "Building the package"
+git clone -q "$root" source
+CCACHE_BASEDIR=$work/source CCACHE_NOHASHDIR=1 build source -DHSACO_BUILD_TESTS=OFF
+(cd source/build && quietly cpack)
+mv source/build/*.deb package.deb
+rm -rf source/build
+dpkg-deb --field package.deb Depends | expect libmlir-22
+dpkg-deb --extract package.deb "any where"
+prefix="$work/any where/usr"
+
+step "Running from the package"
+"$prefix/bin/mlir-rocm-runner" "$prefix/share/doc/mlir-hsaco/examples/saxpy.mlir" | expect 80.5
+find "$prefix/lib" -name 'libhsa-runtime64.so.1' -printf '%P\n' | expect hsaco-emulator/
+
+step "find_package"
+cp -r source/examples/downstream installed
+build installed "-DCMAKE_PREFIX_PATH=$prefix"
+try_downstream installed
+
+step "FetchContent"
+cp -r source/examples/downstream fetched
+targets=(kernels launch compiler)
+build fetched "-DHSACO_GIT_URL=file://$work/source"
+try_downstream fetched
+cmp installed/build/scale.hsaco fetched/build/scale.hsaco
+echo "The package, find_package and FetchContent all work."
