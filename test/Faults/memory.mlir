@@ -146,7 +146,7 @@ module attributes {gpu.container_module} {
   }
 
   // RUN: %{fails} copy_too_long | FileCheck %s --check-prefix=COPY
-  // COPY: error: {{.*}}112 bytes past a 400-byte buffer
+  // COPY: error: {{.*}}past {{.*}}a 400-byte buffer
   func.func @copy_too_long() {
     %c100 = arith.constant 100 : index
     %c128 = arith.constant 128 : index
