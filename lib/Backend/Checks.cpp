@@ -15,11 +15,17 @@
 using namespace llvm;
 using namespace hsaco;
 
+/// Use lists run from the last use to the first.
+static SmallVector<const User *> usersInOrder(const Value &value) {
+  SmallVector<const User *> users(value.users());
+  std::reverse(users.begin(), users.end());
+  return users;
+}
+
 /// Reports `message` at each instruction or global that uses `value`.
 static void reportAtUses(const Value &value, const std::string &message,
                          Session &session) {
-  // Use lists run from the last use to the first.
-  for (const User *user : reverse(to_vector(value.users())))
+  for (const User *user : usersInOrder(value))
     if (isa<Instruction, GlobalValue>(user))
       session.report(errorAt(*user, message));
     else
@@ -185,7 +191,7 @@ std::vector<BackendDiagnostic> hsaco::findUnsupportedCalls(
     if (!intrinsic || StringRef(name).starts_with("llvm.lifetime") ||
         StringRef(name).starts_with("llvm.experimental"))
       continue;
-    for (const User *user : reverse(to_vector(intrinsic->users()))) {
+    for (const User *user : usersInOrder(*intrinsic)) {
       const auto *call = dyn_cast<CallInst>(user);
       if (!call)
         continue;
