@@ -9,6 +9,7 @@ hsaco_add_library(HsacoBackend
   DeviceLibLinker.cpp
   Files.cpp
   Linker.cpp
+  LongBlocks.cpp
   MergeNotes.cpp
   Passes.cpp
   Prepare.cpp

@@ -3,6 +3,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Passes.h"
+#include "LongBlocks.h"
 
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/InstIterator.h"
@@ -15,29 +16,22 @@
 
 using namespace llvm;
 
-/// The SLP vectoriser's time grows so steeply with the length of a block that
-/// beyond this it would take minutes.
-static constexpr size_t longestVectorizedBlock = 8192;
-
-static bool isWorthRunning(StringRef pass, Any unit) {
-  if (pass != SLPVectorizerPass::name())
-    return true;
-  return all_of(*any_cast<const Function *>(unit), [](const BasicBlock &block) {
-    return block.size() <= longestVectorizedBlock;
-  });
+static bool shouldRun(StringRef pass, Any unit) {
+  const Function *function = nullptr;
+  if (const auto *loop = any_cast<const Loop *>(&unit))
+    function = (*loop)->getHeader()->getParent();
+  else if (const auto *itself = any_cast<const Function *>(&unit))
+    function = *itself;
+  // Without LLVM's standard instrumentation, `optnone` is ours to honour.
+  return !function ||
+         !(function->hasOptNone() || (pass == SLPVectorizerPass::name() &&
+                                      hsaco::hasLongBlock(*function)));
 }
 
 static void runPipeline(Module &module, TargetMachine &machine,
                         function_ref<ModulePassManager(PassBuilder &)> build) {
   PassInstrumentationCallbacks callbacks;
-  callbacks.registerShouldRunOptionalPassCallback([](StringRef pass, Any unit) {
-    // Without LLVM's standard instrumentation, `optnone` is ours to honour.
-    const auto *function = any_cast<const Function *>(&unit);
-    if (const auto *loop = any_cast<const Loop *>(&unit))
-      return !(*loop)->getHeader()->getParent()->hasOptNone();
-    return !(function && (*function)->hasOptNone()) &&
-           isWorthRunning(pass, std::move(unit));
-  });
+  callbacks.registerShouldRunOptionalPassCallback(shouldRun);
   PipelineTuningOptions tuning;
   tuning.SLPVectorization = true;
   tuning.CallGraphProfile = false;
@@ -97,7 +91,11 @@ void hsaco::optimize(Module &module, TargetMachine &machine, unsigned level) {
       OptimizationLevel::O0, OptimizationLevel::O1, OptimizationLevel::O2,
       OptimizationLevel::O3};
   runPipeline(module, machine, [&](PassBuilder &builder) {
-    return builder.buildPerModuleDefaultPipeline(levels[level]);
+    ModulePassManager passes =
+        builder.buildPerModuleDefaultPipeline(levels[level]);
+    if (level > 0)
+      passes.addPass(createModuleToFunctionPassAdaptor(LongBlocksPass()));
+    return passes;
   });
 }
 
