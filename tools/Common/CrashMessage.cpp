@@ -30,6 +30,9 @@ static void onCrash(int signal) {
 
 CrashMessage::CrashMessage(const char *message)
     : outer(currentMessage.exchange(message)) {
+  // A handler that was installed since, as the emulator's is, stays in front.
+  if (outer)
+    return;
   // The handler needs a stack of its own to report an overflow of the main one.
   static char handlerStack[1 << 16];
   stack_t stack{handlerStack, 0, sizeof(handlerStack)}, existing{};

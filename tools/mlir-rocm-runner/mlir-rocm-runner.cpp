@@ -121,8 +121,7 @@ static Error runProgram(std::unique_ptr<MemoryBuffer> file, Flags &flags,
       return alreadyReported();
   }
 
-  CrashMessage onCrash("the program's host code crashed; host code cannot "
-                       "touch gpu.alloc memory, so copy that with gpu.memcpy");
+  CrashMessage onCrash("the program's host code crashed");
   exitTool(failed(runHostProgram(*program, host)) ? alreadyReported()
                                                   : Error::success());
 }
