@@ -87,7 +87,7 @@ Expected<ElfFile> ElfFile::read(ReadablePrefix prefix) {
                               "segment " + Twine(index)))
         return error;
   for (auto [index, section] : enumerate(file.sections))
-    if (hasContents(section))
+    if (hasContents(section) && section.sh_size)
       if (Error error = cover(section.sh_offset, section.sh_size,
                               "section " + Twine(index)))
         return error;

@@ -87,7 +87,7 @@ Error LoaderChecks::checkSymbols(const ElfFile::Section &table) {
                        *name, symbol.st_shndx.value());
     if (symbol.getType() == ELF::STT_OBJECT &&
         (file.sections[symbol.st_shndx].sh_flags & ELF::SHF_ALLOC) &&
-        symbol.st_size && !findLoad(symbol.st_value, symbol.st_size))
+        symbol.st_size && !findLoad(symbol.st_value, 1))
       return makeError("symbol '{0}' lies outside the loaded segments", *name);
   }
   return Error::success();
@@ -199,8 +199,8 @@ void LoaderChecks::checkDescriptor(Kernel &kernel, uint64_t address) {
          sizeof(descriptor));
 
   uint64_t entry = address + descriptor.kernel_code_entry_byte_offset;
-  const ElfFile::Segment *code = findLoad(entry, 4);
-  if (!code || !(code->p_flags & ELF::PF_X))
+  // ROCr makes every segment executable, so any of them will do.
+  if (!findLoad(entry, 4))
     kernel.report(Severity::Error, "its entry point lies outside the code");
   else if (address % 64 || entry % 256)
     kernel.report(Severity::Unlaunchable,

@@ -108,16 +108,21 @@ static Kernel readKernel(MsgPackCursor &cursor) {
 
 Error hsaco::readMetadataNote(StringRef payload, CodeObject &object) {
   MsgPackCursor cursor(payload);
+  bool usesBufferedPrintf = false;
   cursor.readMap([&](StringRef key) {
     if (key == "amdhsa.kernels")
       cursor.readArray([&] { object.kernels.push_back(readKernel(cursor)); });
     else if (key == "amdhsa.printf")
       cursor.readArray(
-          [&] { object.printfFormats.emplace_back(cursor.readString()); });
+          [&] { usesBufferedPrintf = !cursor.readString().empty(); });
     else
       cursor.skip();
   });
   if (Error error = cursor.takeError())
     return makeError("bad metadata note: {0}", toString(std::move(error)));
+  if (usesBufferedPrintf)
+    object.problems.push_back({Problem::Severity::Warning,
+                               "the code uses buffered printf, whose output is "
+                               "dropped; only hostcall printf is served"});
   return Error::success();
 }

@@ -9,7 +9,7 @@
 
 namespace hsaco {
 
-/// Adds the note's kernels and printf formats to `object`.
+/// Adds the note's kernels to `object`.
 llvm::Error readMetadataNote(llvm::StringRef payload, CodeObject &object);
 
 } // namespace hsaco

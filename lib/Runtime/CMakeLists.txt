@@ -14,8 +14,6 @@ hsaco_add_library(HsacoRuntime
   ReadableMemory.cpp
   LINK HsacoCodeObject ${CMAKE_DL_LIBS})
 hsaco_use_hsa_headers(HsacoRuntime)
-set_source_files_properties(DeviceSelection.cpp PROPERTIES
-  COMPILE_DEFINITIONS HSACO_INSTALL_LIBDIR="${CMAKE_INSTALL_LIBDIR}")
 
 hsaco_add_shared_library(hsaco_runtime CApi.cpp EXPORTS exports.map LINK HsacoRuntime)
 # The first pulls in the mgpu* functions. The second keeps the library mapped

@@ -9,6 +9,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
+#include <cstdio>
 #include <dlfcn.h>
 #include <link.h>
 #include <unistd.h>
@@ -35,7 +36,7 @@ static std::string ownFolder() {
 
 static Expected<std::string> findEmulator() {
   std::string folder = ownFolder();
-  for (StringRef step : {"", "../lib", "../" HSACO_INSTALL_LIBDIR}) {
+  for (StringRef step : {"", "../lib"}) {
     SmallString<256> path(folder);
     sys::path::append(path, step, "hsaco-emulator", hsaSoname);
     sys::path::remove_dots(path, /*remove_dot_dot=*/true);
@@ -158,10 +159,9 @@ Expected<Agent> hsaco::selectAgent(const DeviceOptions &options) {
     return selection.takeError();
   Agent &agent = selection->agents.front();
   if (!selection->whyNoGpu.empty())
-    errs() << formatv("note: no AMD GPU found, so this runs on the {0} "
-                      "emulator\n",
-                      agent.info.target.chip->name)
-                  .str();
+    std::fprintf(stderr,
+                 "note: no AMD GPU found, so this runs on the %s emulator\n",
+                 agent.info.target.chip->name.str().c_str());
   return std::move(agent);
 }
 

@@ -97,6 +97,7 @@ void HostcallListener::listen() {
 }
 
 void HostcallListener::serveReadyPackets() {
+  std::lock_guard guard(servingMutex);
   // Every link is read before any wave is let go, as it then reuses its own.
   SmallVector<uint64_t, 64> ready;
   uint64_t entry = buffer->readyStack.exchange(0, std::memory_order_acquire);

@@ -10,6 +10,7 @@
 
 #include <atomic>
 #include <map>
+#include <mutex>
 #include <thread>
 
 namespace hsaco {
@@ -25,7 +26,8 @@ public:
 
   /// What a kernel's `hidden_hostcall_buffer` points to.
   void *address() const { return buffer; }
-  /// Answers the requests that are waiting, then ends the thread.
+  /// Answers the requests that are waiting, on the caller's thread.
+  void serveReadyPackets();
   void stop();
 
 private:
@@ -37,7 +39,6 @@ private:
       : agent(agent), queue(queue) {}
   llvm::Error makeBuffer();
   void listen();
-  void serveReadyPackets();
   llvm::Error servePacket(const Header &header, Payloads &lanes);
   llvm::Error serveMemoryRequest(PrintfDecoder::Payload &payload);
   uint64_t allocateForDevice(uint64_t size);
@@ -51,6 +52,7 @@ private:
   uint64_t packetCount = 0, indexMask = 0;
   hsa_signal_t doorbell{};
 
+  std::mutex servingMutex;
   PrintfDecoder printfDecoder;
   /// From the address that the device was given to the HSA allocation.
   std::map<uint64_t, void *> deviceAllocations;

@@ -137,13 +137,11 @@ Error hsaco::checkLaunch(const Kernel &kernel, const Chip &chip,
 /// buffer in the fourth slot of a version 4 hidden block, declared as padding.
 static const KernelArgument *findUnnamedHostcallSlot(const Kernel &kernel) {
   const KernargLayout &layout = kernel.kernargs;
-  const KernelArgument *first = layout.findHidden(ArgumentKind::GlobalOffsetX);
-  if (!kernel.needsHostcall || !first ||
-      layout.findHidden(ArgumentKind::HostcallBuffer))
+  if (!kernel.needsHostcall || layout.findHidden(ArgumentKind::HostcallBuffer))
     return nullptr;
   for (const KernelArgument &field : layout.hiddenArguments)
     if (field.kind == ArgumentKind::Padding && field.size == 8 &&
-        field.offset == first->offset + 24)
+        field.offset == layout.hiddenArguments.front().offset + 24)
       return &field;
   return nullptr;
 }

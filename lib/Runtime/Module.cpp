@@ -11,6 +11,8 @@
 
 #include "llvm/Support/BuryPointer.h"
 
+#include <cstdio>
+
 using namespace llvm;
 using namespace hsaco;
 
@@ -84,7 +86,7 @@ Error Module::Executable::load() {
 static void printWarnings(ArrayRef<Problem> problems) {
   for (const Problem &problem : problems)
     if (problem.severity == Problem::Severity::Warning)
-      errs() << "warning: " + problem.message + "\n";
+      std::fprintf(stderr, "warning: %s\n", problem.message.c_str());
 }
 
 Module::Module(Device &device) : device(device) {}

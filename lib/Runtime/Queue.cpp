@@ -29,16 +29,16 @@ Error Queue::open() {
   const HsaLibrary &hsa = agent.hsa;
   auto onError = [](hsa_status_t status, hsa_queue_t *, void *data) {
     auto &self = *static_cast<Queue *>(data);
-    self.fail(status == HSA_STATUS_ERROR_EXCEPTION
-                  ? "it trapped, by a failed assertion or an exception"
-                  : self.agent.hsa.describe(status));
+    std::string description = self.agent.hsa.describe(status);
+    self.fail("the device stopped it with " +
+              StringRef(description).split(':').first);
   };
   // Page faults bypass the queue's callback, and ROCr aborts unless a handler
   // takes them.
   auto onSystemEvent = [](const hsa_amd_event_t *event, void *data) {
     auto &self = *static_cast<Queue *>(data);
     if (event->event_type == HSA_AMD_GPU_MEMORY_FAULT_EVENT)
-      self.fail(formatv("memory fault at address {0:x}",
+      self.fail(formatv("memory fault in the page at {0:x}",
                         event->memory_fault.virtual_address));
     else
       self.fail("the GPU reported a hardware error");
@@ -92,8 +92,15 @@ void Queue::fail(const Twine &reason) {
 }
 
 Error Queue::checkHealth() {
-  std::lock_guard guard(failureMutex);
-  return failure.empty() ? Error::success() : makeError("{0}", failure);
+  {
+    std::lock_guard guard(failureMutex);
+    if (failure.empty())
+      return Error::success();
+  }
+  // What other waves had sent is printed before anyone learns of the failure.
+  if (HostcallListener *started = listener)
+    started->serveReadyPackets();
+  return makeError("{0}", failure);
 }
 
 Error Queue::wait(uint64_t count) {
@@ -121,16 +128,17 @@ Error Queue::wait(uint64_t count) {
 }
 
 void Queue::stopListener() {
-  // Another thread may be stuck in a launch, and the process must still end.
-  std::unique_lock guard(launchMutex, std::try_to_lock);
-  if (guard && listener)
-    listener->stop();
+  if (HostcallListener *started = listener)
+    started->stop();
 }
 
 Error Queue::provideServices(const Kernel &kernel) {
-  if (kernel.needsHostcall && !listener)
-    if (Error error = HostcallListener::start(agent, *this).moveInto(listener))
-      return error;
+  if (kernel.needsHostcall && !listener) {
+    auto started = HostcallListener::start(agent, *this);
+    if (!started)
+      return started.takeError();
+    listener = started->release();
+  }
   if (heap || !kernel.kernargs.findHidden(ArgumentKind::Heap))
     return Error::success();
   // The state of ockl's allocator, which starts as zeros.
@@ -205,8 +213,9 @@ Error Queue::launch(const LoadedKernel &loaded, const LaunchShape &shape,
   Expected<char *> kernargs = reserveSlot(kernel);
   if (!kernargs)
     return kernargs.takeError();
-  packKernargs(*kernargs, kernel, shape, arguments,
-               {memory, queue, listener ? listener->address() : nullptr, heap});
+  packKernargs(
+      *kernargs, kernel, shape, arguments,
+      {memory, queue, listener ? listener.load()->address() : nullptr, heap});
 
   hsa_kernel_dispatch_packet_t packet{};
   packet.header =

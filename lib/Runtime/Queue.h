@@ -62,10 +62,11 @@ private:
   char *kernargRing = nullptr;
   uint64_t kernargEnd = 0;
   /// Both made for the first kernel that needs them.
-  std::unique_ptr<HostcallListener> listener;
+  std::atomic<HostcallListener *> listener = nullptr;
   void *heap = nullptr;
 
   std::mutex failureMutex;
+  /// Set once.
   std::string failure;
 };
 

@@ -44,7 +44,7 @@ KERNEL crowd() {
 // RUN: FileCheck %s --check-prefix=STDERR < %t.err
 // STDOUT: so far so good
 // STDERR: assertion failed
-// STDERR: error: kernel 'asserts' failed: it trapped
+// STDERR: error: kernel 'asserts' failed: the device stopped it with HSA_STATUS_ERROR_EXCEPTION
 KERNEL asserts() {
   printf("so far so good\n");
   __ockl_fprintf_append_string_n(__ockl_fprintf_stderr_begin(), "assertion failed\n", 18, 1);

@@ -20,8 +20,7 @@ struct CodeObject {
   unsigned version;
   /// From all metadata notes, in their order.
   std::vector<Kernel> kernels;
-  /// The `amdhsa.printf` table, for buffered printf.
-  std::vector<std::string> printfFormats;
+
   /// The contents of `signatureSection`, or empty.
   std::string signatures;
   /// Those that belong to no one kernel.
