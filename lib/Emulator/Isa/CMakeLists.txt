@@ -13,6 +13,7 @@ hsaco_add_library(HsacoEmulatorIsa
   IntegerOps.cpp
   MatrixLayout.cpp
   MatrixOps.cpp
+  LaneTransfers.cpp
   MemoryOps.cpp
   OperationTable.cpp
   RaceChecker.cpp
@@ -25,6 +26,7 @@ hsaco_add_library(HsacoEmulatorIsa
   WaitChecker.cpp
   Wave.cpp
   WaveStart.cpp
+  WaveTransfers.cpp
   Workgroup.cpp
   LINK HsacoTarget)
 

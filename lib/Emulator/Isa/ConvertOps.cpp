@@ -15,7 +15,7 @@ static HSACO_INLINE uint32_t pack(uint32_t low, uint32_t high) {
   return (low & 0xffff) | high << 16;
 }
 
-/// A compiler's own sequence may give -0 when rounding down.
+/// A compiler's own sequences may give -0 when rounding down.
 static HSACO_INLINE double fromUnsigned(uint32_t value) {
   return int32_t(value) + (value >> 31 ? 0x1p32 : 0.0);
 }
@@ -77,7 +77,11 @@ static void addIntegerToFloat(OperationTable &table) {
   Op fromSigned = [](int32_t a) { return float(a); };
   addVector(table, "v_cvt_f32_i32 s_cvt_f32_i32", fromSigned);
   addVector(table, "v_cvt_f32_u32 s_cvt_f32_u32",
-            [](uint32_t a) { return float(fromUnsigned(a)); });
+            [](uint32_t a) { // The lowest bit is kept so that halving does not
+                             // change the rounding.
+              float halved = float(int32_t(a >> 1 | (a & 1)));
+              return int32_t(a) < 0 ? 2 * halved : float(int32_t(a));
+            });
   addVector(table, "v_cvt_f64_i32", [](int32_t a) { return double(a); });
   addVector(table, "v_cvt_f64_u32", [](uint32_t a) { return fromUnsigned(a); });
   addVector(table, "v_cvt_f16_i16", fromSigned.narrowed());

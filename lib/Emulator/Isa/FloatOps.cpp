@@ -193,6 +193,9 @@ static HSACO_INLINE std::pair<T, int32_t> splitExponent(T value) {
           isSpecial ? 0 : exponent - (isDenormal ? boost : 0)};
 }
 
+template <typename T>
+constexpr T divisionScale = sizeof(T) == 4 ? 0x1p64 : 0x1p128;
+
 /// The first step of a division scales numerator or denominator so that the
 /// Newton steps meet no denormal. The flag says that the quotient is scaled.
 template <typename T>
@@ -200,7 +203,7 @@ static HSACO_INLINE Flagged<T> scaleForDivision(T value, T denominator,
                                                 T numerator) {
   constexpr bool isSingle = sizeof(T) == 4;
   constexpr int wideGap = isSingle ? 96 : 768, tiny = isSingle ? 23 : 53;
-  constexpr T up = isSingle ? 0x1p64 : 0x1p128, down = 1 / up;
+  constexpr T up = divisionScale<T>, down = 1 / up;
   int gap = exponentOf(numerator) - exponentOf(denominator);
   bool isHuge = exponentOf(denominator) >= 2 * exponentBias<T> - 1;
   T forSmallQuotient = isHuge ? (value == denominator ? down : 1)
@@ -219,25 +222,20 @@ static HSACO_INLINE Flagged<T> scaleForDivision(T value, T denominator,
 
 /// The last Newton step undoes the scaling, with a single rounding. The size of
 /// the quotient `c` shows which way it was scaled.
-static HSACO_INLINE float unscaleQuotient(float a, float b, float c,
-                                          bool isScaled) {
-  float unscaled =
-      float((double(a) * b + c) * (std::fabs(c) >= 1 ? 0x1p64 : 0x1p-64));
-  return isScaled ? unscaled : std::fma(a, b, c);
-}
-
-static HSACO_INLINE double unscaleQuotient(double a, double b, double c,
-                                           bool isScaled) {
-  double sum = std::fma(a, b, c);
-  if (!isScaled)
-    return sum;
-  if (std::fabs(c) >= 1)
-    return sum * 0x1p128;
+template <typename T>
+static HSACO_INLINE T unscaleQuotient(T a, T b, T c, bool isScaled) {
+  constexpr T up = divisionScale<T>,
+              halfDenormal = std::numeric_limits<T>::denorm_min() * up / 2;
+  T sum = std::fma(a, b, c), error = std::fma(a, b, c - sum);
+  bool isDown = isScaled && std::fabs(c) < 1;
+  T factor = isDown ? 1 / up : isScaled ? up : 1;
   // If rounding the sum made it a tie between two denormals, its error decides.
-  double error = std::fma(a, b, c - sum);
-  if (error != 0 && std::fabs(sum - sum * 0x1p-128 * 0x1p128) == 0x1p-947)
-    sum = std::nextafter(sum, std::copysign(HUGE_VAL, error));
-  return sum * 0x1p-128;
+  bool isFalseTie = isDown && error != 0 &&
+                    std::fabs(sum - sum * factor * up) == halfDenormal;
+  T nudged =
+      bit_cast<T>(std::signbit(error) == std::signbit(sum) ? bitsOf(sum) + 1
+                                                           : bitsOf(sum) - 1);
+  return (isFalseTie ? nudged : sum) * factor;
 }
 
 template <typename T>

@@ -11,7 +11,7 @@
 #include <cstdint>
 
 #ifdef __x86_64__
-#include <emmintrin.h>
+
 #define HSACO_AVX2 __attribute__((target("avx2,fma,bmi,bmi2,popcnt"), flatten))
 #else
 #define HSACO_AVX2
@@ -35,6 +35,9 @@
 #else
 #define HSACO_SCALAR_LANES _Pragma("GCC unroll 4")
 #endif
+
+/// Before a loop whose body is too large to repeat.
+#define HSACO_ONE_COPY _Pragma("GCC unroll 1")
 
 namespace hsaco::emulator {
 
@@ -102,13 +105,6 @@ HSACO_INLINE void forEachChunk(uint64_t mask, Visit visit) {
   }
 }
 
-template <unsigned Lanes>
-HSACO_INLINE void maskToRow(uint32_t *row, uint64_t mask) {
-  forEachChunk<Lanes>(mask, [&](unsigned i, const Chunk *selected) {
-    chunks(row)[i] = *selected;
-  });
-}
-
 /// Copies the lanes of `mask`.
 template <unsigned Lanes>
 HSACO_INLINE void blendRow(uint32_t *to, const uint32_t *from, uint64_t mask) {
@@ -116,26 +112,6 @@ HSACO_INLINE void blendRow(uint32_t *to, const uint32_t *from, uint64_t mask) {
     chunks(to)[i] =
         (chunks(from)[i] & *selected) | (chunks(to)[i] & ~*selected);
   });
-}
-
-/// Every lane of `row` is zero or all ones.
-template <unsigned Lanes>
-HSACO_INLINE uint64_t rowToMask(const uint32_t *row) {
-  uint64_t mask = 0;
-#ifdef __x86_64__
-  for (unsigned i = 0; i < Lanes; i += 16) {
-    auto load = [&](unsigned j) {
-      return _mm_loadu_si128(reinterpret_cast<const __m128i *>(row + i + j));
-    };
-    __m128i bytes = _mm_packs_epi16(_mm_packs_epi32(load(0), load(4)),
-                                    _mm_packs_epi32(load(8), load(12)));
-    mask |= uint64_t(_mm_movemask_epi8(bytes)) << i;
-  }
-#else
-  for (unsigned i = 0; i < Lanes; ++i)
-    mask |= uint64_t(row[i] & 1) << i;
-#endif
-  return mask;
 }
 
 } // namespace hsaco::emulator

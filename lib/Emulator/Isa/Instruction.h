@@ -11,13 +11,11 @@
 namespace hsaco::emulator {
 
 struct Instruction;
-struct LaneIo;
+
 struct Wave;
 
 /// Runs one instruction and returns the next, or null when the wave stops.
 using Handler = const Instruction *(*)(Wave &, const Instruction &);
-/// Computes one vector operation in every lane.
-using LaneKernel = void (*)(const LaneIo &);
 
 /// The layout of `Wave::sgprs`. s0 to s105 come first.
 namespace sgpr {
@@ -28,14 +26,19 @@ constexpr unsigned vcc = 106, ttmp = 108, m0 = 124, exec = 126,
                    /// What `null` reads.
     zero = 142,
                    /// What `null` writes: as wide as the widest load.
-    discard = 144, count = 160;
+    discard = 144,
+                   /// A lane mask on its way to or from a lane kernel.
+    stagedMask = 160, count = 162;
 } // namespace sgpr
 
 /// The layout of `Wave::vgprs`. v0 to v255 come first.
 namespace vgpr {
 constexpr unsigned firstAgpr = 256,
                    /// Spelled `tmp`; serves instructions that run in parts.
-    temporary = 512, count = 513;
+    temporary = 512,
+                   /// Two rows for each source that a lane kernel cannot read
+                   /// where it lies, and for a result.
+    staged = 513, stagedResult = staged + 8, count = stagedResult + 2;
 } // namespace vgpr
 
 /// How an operand's bits are read, which also decides what an inline constant
@@ -110,6 +113,8 @@ struct Operand {
   uint64_t constant = 0;
   /// The first register and their number.
   uint16_t index = sgpr::zero;
+  /// Where a lane kernel finds a source that has no `row`.
+  uint16_t rowIndex = 0;
   uint8_t count = 0;
   Kind kind = Kind::None;
   Type type = Type::None;
@@ -155,12 +160,14 @@ struct Link {
 /// Those that follow each other in the code are adjacent in memory.
 struct Instruction {
   Handler run = nullptr;
-  LaneKernel kernel = nullptr;
+  /// What `run` goes on to: a vector operation's lane kernel, or a more general
+  /// load or store.
+  Handler kernel = nullptr;
   /// How many machine instructions this stands for: no-ops are left out and
   /// counted here, and the later parts of one instruction count as none.
   uint16_t weight = 1;
   /// Bit i is set if a lane kernel cannot read source i where it lies.
-  uint8_t sourcesToPrepare = 0;
+  uint8_t sourcesToStage = 0;
   /// The `Wave::unusual` bits that matter to this.
   uint8_t sensitivity = 0;
   /// The size of one lane's memory access.

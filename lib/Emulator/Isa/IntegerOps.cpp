@@ -20,6 +20,11 @@ static HSACO_INLINE auto product24(T a, T b) {
   return Wide(low24(a)) * low24(b);
 }
 
+/// `by` is below 32.
+static HSACO_INLINE Words shiftedLeft(Words a, uint32_t by) {
+  return {a.low << by, a.high << by | a.low >> 1 >> (31 - by)};
+}
+
 static void addMoves(OperationTable &table) {
   Op move = [](uint32_t a) { return a; };
   addVector(
@@ -27,7 +32,7 @@ static void addMoves(OperationTable &table) {
       "v_mov_b32 v_accvgpr_mov_b32 v_accvgpr_read_b32 v_accvgpr_write_b32",
       move);
   addVector(table, "v_mov_b16", move.narrowed());
-  addVector(table, "v_mov_b64", [](uint64_t a) { return a; });
+  addVector(table, "v_mov_b64", [](Words a) { return a; });
   addVector(table, "v_cvt_u32_u16", move.typed(Type::U32, {Type::U16}));
   addVector(table, "v_cvt_i32_i16", move.typed(Type::I32, {Type::I16}));
   table.add("v_pk_mov_b32", [move](Decoding &d) {
@@ -126,8 +131,10 @@ static void addSums(OperationTable &table) {
   addVector(table, "v_lshl_add_u32", [](uint32_t a, uint32_t b, uint32_t c) {
     return (a << (b & 31)) + c;
   });
-  addVector(table, "v_lshl_add_u64", [](uint64_t a, uint32_t b, uint64_t c) {
-    return (a << (b & 7)) + c;
+  addVector(table, "v_lshl_add_u64", [](Words a, uint32_t by, Words c) {
+    Words shifted = shiftedLeft(a, by & 7);
+    uint32_t low = shifted.low + c.low;
+    return Words{low, shifted.high + c.high + (low < c.low)};
   });
 }
 
@@ -236,8 +243,11 @@ static void addShifts(OperationTable &table) {
             [](uint32_t by, uint32_t a) { return a >> (by & 31); });
   addVector(table, "v_ashrrev_i32",
             [](uint32_t by, int32_t a) { return a >> (by & 31); });
-  addVector(table, "v_lshlrev_b64",
-            [](uint32_t by, uint64_t a) { return a << (by & 63); });
+  addVector(table, "v_lshlrev_b64", [](uint32_t by, Words a) {
+    Words shifted = shiftedLeft(a, by & 31);
+    return Words{by & 32 ? 0 : shifted.low,
+                 by & 32 ? shifted.low : shifted.high};
+  });
   addVector(table, "v_lshrrev_b64",
             [](uint32_t by, uint64_t a) { return a >> (by & 63); });
   addVector(table, "v_ashrrev_i64",

@@ -12,12 +12,15 @@ using namespace hsaco::emulator;
 
 void RaceChecker::start(uint32_t ldsBytes) {
   words.resize(std::max<size_t>(words.size(), divideCeil(ldsBytes, 4)));
+  deferred.resize(512);
   passBarrier();
 }
 
 void RaceChecker::passBarrier() {
   ++epoch;
   met.fill(0);
+  deferredCount = 0;
+  hasWrites = false;
 }
 
 bool RaceChecker::checkWord(Wave &wave, const Instruction &inst, unsigned lane,
@@ -75,6 +78,8 @@ bool RaceChecker::checkWord(Wave &wave, const Instruction &inst, unsigned lane,
 bool RaceChecker::check(Wave &wave, const Instruction &inst, unsigned lane,
                         uint32_t address, unsigned size, Access access,
                         const void *data) {
+  if (access != Access::Read && !std::exchange(hasWrites, true))
+    enterDeferredLoads();
   const auto *bytes = static_cast<const uint8_t *>(data);
   for (unsigned done = 0, part; done < size; done += part) {
     part = std::min(size - done, 4 - (address + done) % 4);
@@ -85,23 +90,58 @@ bool RaceChecker::check(Wave &wave, const Instruction &inst, unsigned lane,
   return true;
 }
 
-bool RaceChecker::checkSpan(Wave &wave, const Instruction &inst, uint64_t exec,
-                            const uint32_t *addresses, Access access) {
+bool RaceChecker::checkLanes(Wave &wave, const Instruction &inst, uint64_t exec,
+                             const uint32_t *addresses, uint32_t offset,
+                             Access access) {
   const Operand &source = inst.src[slot::data];
+  Waves self = Waves(1) << wave.id;
   uint64_t previous = UINT64_MAX;
   for (; exec; exec &= exec - 1) {
     unsigned lane = countr_zero(exec);
-    if (access == Access::Read &&
-        std::exchange(previous, addresses[lane]) == addresses[lane])
+    uint32_t address = addresses[lane] + offset;
+    if (access == Access::Read && std::exchange(previous, address) == address)
       continue;
+    // Most writes are the first access to their word since the barrier.
+    Word &first = words[address / 4];
+    if (access == Access::Write && inst.bytes == 4 && address % 4 == 0 &&
+        first.epoch != epoch) {
+      first = {epoch, {}, {self, self, self, self}, 0, false, nullptr, &inst};
+      continue;
+    }
     uint32_t data[4];
     for (unsigned word = 0; word < source.count; ++word)
       data[word] =
           wave.vgprs[source.index + word][lane] >> shiftOf(source.part);
-    if (!check(wave, inst, lane, addresses[lane], inst.bytes, access,
+    if (!check(wave, inst, lane, address, inst.bytes, access,
                source ? data : nullptr))
       return false;
   }
+  return true;
+}
+
+/// Nothing has been written, so none of them can race yet.
+void RaceChecker::enterDeferredLoads() {
+  for (const DeferredLoad &load :
+       ArrayRef(deferred).take_front(std::exchange(deferredCount, 0)))
+    checkLanes(*load.wave, *load.inst, load.exec, load.addresses, load.offset,
+               Access::Read);
+}
+
+bool RaceChecker::checkSpan(Wave &wave, const Instruction &inst, uint64_t exec,
+                            const uint32_t *addresses, uint32_t offset,
+                            Access access) {
+  if (access != Access::Read && !std::exchange(hasWrites, true))
+    enterDeferredLoads();
+  if (hasWrites)
+    return checkLanes(wave, inst, exec, addresses, offset, access);
+  if (deferredCount == deferred.size())
+    enterDeferredLoads();
+  DeferredLoad &load = deferred[deferredCount++];
+  load.wave = &wave;
+  load.inst = &inst;
+  load.exec = exec;
+  load.offset = offset;
+  std::memcpy(load.addresses, addresses, sizeof(Row));
   return true;
 }
 

@@ -26,9 +26,10 @@ public:
   /// Returns false after a fault.
   bool check(Wave &wave, const Instruction &inst, unsigned lane,
              uint32_t address, unsigned size, Access access, const void *data);
-  /// The same for a load or store by the lanes of `exec`.
+  /// The same for a load or store by the lanes of `exec`, at `addresses` plus
+  /// `offset`.
   bool checkSpan(Wave &wave, const Instruction &inst, uint64_t exec,
-                 const uint32_t *addresses, Access access);
+                 const uint32_t *addresses, uint32_t offset, Access access);
 
 private:
   /// A set of waves, of which a workgroup has at most 32.
@@ -44,11 +45,27 @@ private:
     const Instruction *lastRead = nullptr, *lastWrite = nullptr;
   };
 
+  /// A load that is entered in `words` only if a write follows before the
+  /// barrier.
+  struct DeferredLoad {
+    Wave *wave;
+    const Instruction *inst;
+    uint64_t exec;
+    uint32_t offset;
+    Row addresses;
+  };
+
+  void enterDeferredLoads();
+  bool checkLanes(Wave &wave, const Instruction &inst, uint64_t exec,
+                  const uint32_t *addresses, uint32_t offset, Access access);
   bool checkWord(Wave &wave, const Instruction &inst, unsigned lane,
                  uint32_t address, unsigned size, Access access,
                  const uint8_t *data);
 
   std::vector<Word> words;
+  std::vector<DeferredLoad> deferred;
+  unsigned deferredCount = 0;
+  bool hasWrites = false;
   uint64_t epoch = 0;
   /// For each wave, the others that it has synchronised with in this epoch.
   std::array<Waves, 32> met{};

@@ -9,6 +9,35 @@
 
 namespace hsaco::emulator {
 
+HSACO_INLINE bool isZero(const Chunk &chunk) {
+  uint64_t words[4];
+  std::memcpy(words, &chunk, sizeof(words));
+  return !(words[0] | words[1] | words[2] | words[3]);
+}
+
+template <unsigned Lanes>
+HSACO_INLINE bool hasOneValue(const uint32_t *row, uint64_t exec,
+                              uint32_t value) {
+  Chunk differences = {};
+  forEachChunk<Lanes>(exec, [&](unsigned i, const Chunk *selected) {
+    differences |= (chunks(row)[i] ^ value) & *selected;
+  });
+  return isZero(differences);
+}
+
+/// Finds what to add to offsets from the global address `start` to reach the
+/// host's bytes. Returns false unless one allocation has those from `least` to
+/// `end`.
+HSACO_INLINE bool findOrigin(Group &group, uint64_t start, uint32_t least,
+                             uint64_t end, Access access, uintptr_t &origin) {
+  const MemoryRegion *region = group.regions.find(start + least);
+  if (!region || start + end - region->address > region->size ||
+      (access != Access::Read && !region->writable))
+    return false;
+  origin = uintptr_t(region->bytes) + (start - region->address);
+  return true;
+}
+
 /// The addresses of a wave as one host pointer and an offset for each lane.
 class Span {
 public:
@@ -37,7 +66,7 @@ public:
     } else if (addressing != Addressing::Lds) {
       const uint32_t *highs = wave.vgprs[vector.index + 1];
       uint32_t high = highs[llvm::countr_zero(exec)];
-      if (!isUniform<Lanes>(highs, exec, high))
+      if (!hasOneValue<Lanes>(highs, exec, high))
         return false;
       if (addressing == Addressing::Flat && high == sharedApertureHigh)
         space = Space::Lds;
@@ -60,22 +89,6 @@ public:
   bool needsRaceCheck = false;
 
 private:
-  static HSACO_INLINE bool isZero(const Chunk &chunk) {
-    uint64_t words[4];
-    std::memcpy(words, &chunk, sizeof(words));
-    return !(words[0] | words[1] | words[2] | words[3]);
-  }
-
-  template <unsigned Lanes>
-  static HSACO_INLINE bool isUniform(const uint32_t *row, uint64_t exec,
-                                     uint32_t value) {
-    Chunk differences = {};
-    forEachChunk<Lanes>(exec, [&](unsigned i, const Chunk *selected) {
-      differences |= (chunks(row)[i] ^ value) & *selected;
-    });
-    return isZero(differences);
-  }
-
   /// Sets the offsets, their shape and their range.
   template <unsigned Lanes>
   HSACO_INLINE void measure(const Wave &wave, const Operand &vector,
@@ -124,11 +137,8 @@ private:
     Group &group = *wave.group;
     uint64_t end = uint64_t(most) + size;
     if (space == Space::Global) {
-      const MemoryRegion *region = group.regions.find(start + least);
-      if (!region || start + end - region->address > region->size ||
-          (access != Access::Read && !region->writable))
+      if (!findOrigin(group, start, least, end, access, origin))
         return false;
-      origin = uintptr_t(region->bytes) + (start - region->address);
     } else if (space == Space::Lds) {
       if (end > group.ldsBytes)
         return false;

@@ -10,13 +10,6 @@
 using namespace llvm;
 using namespace hsaco::emulator;
 
-namespace {
-/// Room for a 64-bit value in every lane.
-struct alignas(32) Rows {
-  uint32_t words[2 * maxLanes];
-};
-} // namespace
-
 template <unsigned Lanes, typename Function>
 static HSACO_INLINE void mapRow(uint32_t *to, const uint32_t *from,
                                 Function function) {
@@ -25,25 +18,15 @@ static HSACO_INLINE void mapRow(uint32_t *to, const uint32_t *from,
     to[lane] = function(from[lane]);
 }
 
-static HSACO_INLINE const uint32_t *rowOf(const Wave &wave,
-                                          const Operand &operand) {
-  return operand.isVector() ? wave.vgprs[operand.index] : operand.row;
-}
-
-/// Spreads a scalar register over the lanes.
+/// The rows of an operand. A scalar or constant is spread over `buffer`.
 template <unsigned Lanes>
 static HSACO_INLINE const uint32_t *
 spread(const Wave &wave, const Operand &operand, uint32_t *buffer) {
-  if (operand.type == Type::Mask) {
-    maskToRow<Lanes>(buffer, Lanes == 32 ? wave.scalar<uint32_t>(operand)
-                                         : wave.scalar<uint64_t>(operand));
-    return buffer;
-  }
-  if (operand.kind != Operand::Kind::Scalar)
-    return rowOf(wave, operand);
-  fillRow<Lanes>(buffer, wave.sgprs[operand.index]);
+  if (operand.isVector())
+    return wave.vgprs[operand.index];
+  fillRow<Lanes>(buffer, wave.scalar<uint32_t>(operand));
   if (is64Bit(operand.type))
-    fillRow<Lanes>(buffer + maxLanes, wave.sgprs[operand.index + 1]);
+    fillRow<Lanes>(buffer + maxLanes, wave.laneValue(operand, 0, 1));
   return buffer;
 }
 
@@ -121,8 +104,7 @@ static HSACO_INLINE void flushDenormals(Type type, const uint32_t *row,
     });
   } else {
     for (unsigned lane = 0; lane < Lanes; ++lane)
-      lanewise::write(buffer, nullptr, lane,
-                      flushed(lanewise::read<double>(row, lane, false)));
+      lanewise::store(buffer, lane, flushed(lanewise::load<double>(row, lane)));
   }
 }
 
@@ -153,12 +135,12 @@ static void scaleAndClamp(const Wave &wave, const Instruction &inst,
   bool scales = details.scale != 1 && !wave.isIeee &&
                 wave.mode.flushesResults(inst.dst.type);
   for (unsigned lane = 0; lane < wave.lanes; ++lane) {
-    T value = lanewise::read<T>(row, lane, false);
+    T value = lanewise::load<T>(row, lane);
     if (scales)
       value = value == 0 ? 0 : value * details.scale;
     if (details.clamp && (wave.clampsNanToZero || !std::isnan(value)))
       value = value > 0 ? std::min(value, T(1)) : 0;
-    lanewise::write(row, nullptr, lane, value);
+    lanewise::store(row, lane, value);
   }
 }
 
@@ -227,37 +209,40 @@ static HSACO_INLINE void writeLanes(Wave &wave, const Operand &dst,
     blendRow<Lanes>(wave.vgprs[dst.index + 1], row + maxLanes, mask);
 }
 
-template <unsigned Lanes>
-static HSACO_INLINE void writeFlags(Wave &wave, const Operand &flags,
-                                    uint64_t mask) {
-  using Word = std::conditional_t<Lanes == 32, uint32_t, uint64_t>;
-  wave.setScalar(flags.index, Word(mask));
-}
-
-static void runRounded(const Wave &wave, const Instruction &inst,
-                       const LaneIo &io) {
+/// Runs the kernel on the staged rows of every lane, rounding by the mode.
+static void runStagedKernel(Wave &wave, const Instruction &inst) {
   static constexpr int hostModes[] = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD,
                                       FE_TOWARDZERO};
-  Type type = inst.src[0].type == Type::F64 ? Type::F64 : inst.dst.type;
-  Rounding rounding = wave.mode.rounding(type);
-  if (rounding == Rounding::NearestEven || !isFloat(inst.dst.type) ||
-      !inst.detail<VectorDetails>().followsRounding)
-    return inst.kernel(io);
-  std::fesetround(hostModes[unsigned(rounding)]);
-  inst.kernel(io);
-  std::fesetround(FE_TONEAREST);
+  const auto &details = inst.detail<VectorDetails>();
+  Rounding rounding = wave.mode.rounding(
+      inst.src[0].type == Type::F64 ? Type::F64 : inst.dst.type);
+  bool isDirected = rounding != Rounding::NearestEven &&
+                    isFloat(inst.dst.type) && details.followsRounding;
+  uint32_t *exec = &wave.sgprs[sgpr::exec];
+  uint64_t active = wave.pair(sgpr::exec);
+  // A scalar operation needs only one lane.
+  exec[0] = ~0u;
+  exec[1] = inst.dst.kind == Operand::Kind::Scalar ? 0 : ~0u;
+  if (isDirected)
+    std::fesetround(hostModes[unsigned(rounding)]);
+  inst.kernel(wave, *details.staged);
+  if (isDirected)
+    std::fesetround(FE_TONEAREST);
+  wave.setScalar(sgpr::exec, active);
 }
 
 /// Handles every modifier and floating-point mode.
 template <unsigned Lanes>
 static HSACO_INLINE void runInAnyMode(Wave &wave, const Instruction &inst) {
   const auto &details = inst.detail<VectorDetails>();
-  Rows buffers[4], result, flags;
-  LaneIo io{{}, result.words, flags.words, Lanes, wave.isIeee};
   uint64_t written = wave.exec<Lanes>();
   for (unsigned i = 0; i < 4 && inst.src[i]; ++i) {
     const Operand &source = inst.src[i];
-    uint32_t *buffer = buffers[i].words;
+    if (source.type == Type::Mask) {
+      wave.setScalar(sgpr::stagedMask, wave.scalar<uint64_t>(source));
+      continue;
+    }
+    uint32_t *buffer = wave.vgprs[vgpr::staged + 2 * i];
     const uint32_t *row = buffer;
     if (i == 0 && details.shuffle)
       written = shuffleLanes(wave, inst, buffer);
@@ -270,25 +255,28 @@ static HSACO_INLINE void runInAnyMode(Wave &wave, const Instruction &inst) {
       flushDenormals<Lanes>(source.type, row, buffer);
       row = buffer;
     }
-    io.src[i] = widen<Lanes>(source.type, row, buffer);
+    row = widen<Lanes>(source.type, row, buffer);
+    for (unsigned word = 0; row != buffer && word <= is64Bit(source.type);
+         ++word)
+      std::memcpy(buffer + word * maxLanes, row + word * maxLanes, 4 * Lanes);
   }
-  if (details.isReversed)
-    std::swap(io.src[0], io.src[1]);
-  runRounded(wave, inst, io);
+  runStagedKernel(wave, inst);
 
+  uint32_t *result = wave.vgprs[vgpr::stagedResult];
   if (inst.dst)
-    narrowResult<Lanes>(wave, inst, result.words);
+    narrowResult<Lanes>(wave, inst, result);
   if (inst.dst.isVector()) {
-    placePart<Lanes>(wave, inst.dst, result.words);
-    writeLanes<Lanes>(wave, inst.dst, result.words, written);
+    placePart<Lanes>(wave, inst.dst, result);
+    writeLanes<Lanes>(wave, inst.dst, result, written);
   } else if (inst.dst) {
-    wave.sgprs[inst.dst.index] = result.words[0];
+    wave.sgprs[inst.dst.index] = result[0];
   }
   if (inst.flags.index == sgpr::scc)
-    wave.sgprs[sgpr::scc] = flags.words[0] & 1;
+    wave.sgprs[sgpr::scc] = wave.sgprs[sgpr::stagedMask] & 1;
   else if (inst.flags)
-    writeFlags<Lanes>(wave, inst.flags,
-                      rowToMask<Lanes>(flags.words) & written);
+    for (unsigned half = 0; half < Lanes / 32; ++half)
+      wave.sgprs[inst.flags.index + half] =
+          wave.sgprs[sgpr::stagedMask + half] & uint32_t(written >> 32 * half);
 }
 
 /// Applies `s_set_gpr_idx_on`.
@@ -318,38 +306,39 @@ static HSACO_INLINE const Instruction *runGeneral(Wave &wave,
   return inst.next();
 }
 
-/// Handles 32- and 64-bit operands in the usual mode. `IsDirect` promises that
-/// the kernel can read its sources where they lie, and has no flags.
-template <unsigned Lanes, bool IsDirect>
-static HSACO_INLINE const Instruction *runPlain(Wave &wave,
-                                                const Instruction &inst) {
-  if (LLVM_UNLIKELY(wave.unusual & inst.sensitivity))
-    return inst.detail<VectorDetails>().generalHandler(wave, inst);
-
-  Rows buffers[IsDirect ? 1 : 4], result, flags;
-  uint64_t exec = wave.exec<Lanes>();
-  LaneIo io;
-  for (unsigned i = 0; i < (IsDirect ? 3 : 4); ++i)
-    io.src[i] = rowOf(wave, inst.src[i]);
-  if constexpr (!IsDirect) {
-    for (unsigned left = inst.sourcesToPrepare; left; left &= left - 1) {
-      unsigned i = countr_zero(left);
-      const uint32_t *row = spread<Lanes>(wave, inst.src[i], buffers[i].words);
-      io.src[i] = applySigns<Lanes>(inst.src[i], row, buffers[i].words);
-    }
+/// Stages the sources that are scalar or have a sign modifier, then goes on to
+/// the kernel.
+template <unsigned Lanes>
+static HSACO_INLINE const Instruction *runWithStaging(Wave &wave,
+                                                      const Instruction &inst) {
+  for (unsigned left = inst.sourcesToStage; left; left &= left - 1) {
+    const Operand &source = inst.src[countr_zero(left)];
+    uint32_t *buffer = wave.vgprs[source.rowIndex];
+    applySigns<Lanes>(source, spread<Lanes>(wave, source, buffer), buffer);
   }
-  bool isFull = exec == allLanes(Lanes);
-  io.dst = isFull ? wave.vgprs[inst.dst.index] : result.words;
-  io.flags = flags.words;
-  io.lanes = Lanes;
-  io.isIeee = wave.isIeee;
-  inst.kernel(io);
+  return inst.kernel(wave, inst);
+}
 
-  if (!isFull && (IsDirect || inst.dst))
-    writeLanes<Lanes>(wave, inst.dst, result.words, exec);
-  if (!IsDirect && inst.flags)
-    writeFlags<Lanes>(wave, inst.flags, rowToMask<Lanes>(flags.words) & exec);
-  return inst.next();
+/// The same, if there is only source `I`, a 32-bit scalar without modifiers.
+template <unsigned Lanes, unsigned I>
+static HSACO_INLINE const Instruction *runWithScalar(Wave &wave,
+                                                     const Instruction &inst) {
+  fillRow<Lanes>(wave.vgprs[vgpr::staged + 2 * I],
+                 wave.sgprs[inst.src[I].index]);
+  return inst.kernel(wave, inst);
+}
+
+/// What the general handler gives the kernel.
+static Instruction stagedForm(bool isReversed) {
+  Instruction staged;
+  for (unsigned i = 0; i < 4; ++i) {
+    staged.src[i].rowIndex =
+        vgpr::staged + 2 * (isReversed && i < 2 ? 1 - i : i);
+    staged.src[i].index = sgpr::stagedMask;
+  }
+  staged.dst.index = vgpr::stagedResult;
+  staged.flags.index = sgpr::stagedMask;
+  return staged;
 }
 
 static uint8_t sensitivityOf(Type type) {
@@ -375,25 +364,39 @@ static void chooseHandler(Decoding &d, Instruction &inst,
     inst.immediate = 1;
   }
   inst.sensitivity = Wave::indexesVgprs | sensitivityOf(inst.dst.type);
-  for (unsigned i = 0; i < 4; ++i) {
+  for (unsigned i = 0; i < 4 && inst.src[i]; ++i) {
     Operand &source = inst.src[i];
-    if (source.kind == Operand::Kind::Constant)
-      source.row = d.constantRows(source.constant);
-    if (source.kind == Operand::Kind::Scalar || source.type == Type::Mask ||
-        source.hasModifiers())
-      inst.sourcesToPrepare |= 1 << i;
     inst.sensitivity |= sensitivityOf(source.type);
     isGeneral |= !isPlain(source);
+    if (source.type == Type::Mask)
+      continue;
+    bool isStaged =
+        source.kind == Operand::Kind::Scalar || source.hasModifiers();
+    inst.sourcesToStage |= isStaged << i;
+    source.rowIndex = isStaged ? vgpr::staged + 2 * i : source.index;
+    if (!isStaged && !source.isVector())
+      source.row = d.constantRows(source.constant);
   }
 
+  static const Instruction stagedForms[] = {stagedForm(false),
+                                            stagedForm(true)};
+  details.staged = &stagedForms[details.isReversed];
   details.generalHandler = HostVariants<runGeneral<Lanes>>::pick(d.useAvx2);
   inst.details = d.keep(details);
+  auto stagesOnly = [&](unsigned i) {
+    return inst.sourcesToStage == 1 << i && !inst.src[i].hasModifiers() &&
+           !is64Bit(inst.src[i].type);
+  };
   if (isGeneral)
     inst.run = details.generalHandler;
-  else if (inst.sourcesToPrepare || inst.flags || inst.src[3])
-    inst.run = HostVariants<runPlain<Lanes, false>>::pick(d.useAvx2);
+  else if (!inst.sourcesToStage)
+    inst.run = inst.kernel;
+  else if (stagesOnly(0))
+    inst.run = HostVariants<runWithScalar<Lanes, 0>>::pick(d.useAvx2);
+  else if (stagesOnly(1))
+    inst.run = HostVariants<runWithScalar<Lanes, 1>>::pick(d.useAvx2);
   else
-    inst.run = HostVariants<runPlain<Lanes, true>>::pick(d.useAvx2);
+    inst.run = HostVariants<runWithStaging<Lanes>>::pick(d.useAvx2);
 }
 
 void hsaco::emulator::chooseVectorHandler(Decoding &d, Instruction &inst,

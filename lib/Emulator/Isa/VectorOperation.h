@@ -25,16 +25,37 @@ struct Flagged {
   bool flag;
 };
 
-/// The rows that a lane kernel works on. Modifiers have been applied, and
-/// 16-bit values widened to 32 bits, so that one kernel serves every encoding
-/// and both widths.
-struct LaneIo {
-  const uint32_t *src[4];
-  uint32_t *dst, *flags;
-  unsigned lanes;
-  bool isIeee;
+/// A 64-bit integer as two words, with which the host's vectors are faster.
+struct Words {
+  uint32_t low, high;
 };
 
+/// Where each lane finds the first source of a DPP instruction.
+struct LaneShuffle {
+  static constexpr uint8_t noLane = 0xff;
+  std::array<uint8_t, maxLanes> from;
+  uint64_t enabledLanes;
+  /// Whether a lane without a source reads 0, or else is not written.
+  bool readsZero;
+  bool readsInactiveLanes;
+};
+
+/// The `Instruction::details` of a vector operation.
+struct VectorDetails {
+  /// Applies any modifier and mode around `staged`, which runs the kernel on
+  /// staged rows.
+  Handler generalHandler = nullptr;
+  const Instruction *staged = nullptr;
+  const LaneShuffle *shuffle = nullptr;
+  /// The output modifier's factor.
+  float scale = 1;
+  bool clamp = false, isReversed = false;
+  bool followsRounding = true, followsDenormalMode = true;
+};
+
+/// Makes a lane kernel from a function of one lane. A kernel sees only whole
+/// 32- and 64-bit values. Modifiers are applied around it and 16-bit values
+/// widened, so one kernel serves every encoding and both widths.
 namespace lanewise {
 
 template <typename T>
@@ -50,6 +71,8 @@ inline constexpr Type typeOf<uint64_t> = Type::U64;
 template <>
 inline constexpr Type typeOf<int64_t> = Type::I64;
 template <>
+inline constexpr Type typeOf<Words> = Type::U64;
+template <>
 inline constexpr Type typeOf<double> = Type::F64;
 template <>
 inline constexpr Type typeOf<bool> = Type::Mask;
@@ -61,44 +84,113 @@ inline constexpr bool hasFlag = std::is_same_v<T, bool>;
 template <typename T>
 inline constexpr bool hasFlag<Flagged<T>> = true;
 
+/// The values of `T` that lie in `row`, and for 64 bits in the next one.
 template <typename T>
-HSACO_INLINE T read(const uint32_t *row, size_t lane, bool isIeee) {
-  if constexpr (std::is_same_v<T, Lane>)
-    return {uint32_t(lane), isIeee};
-  else if constexpr (std::is_same_v<T, bool>)
-    return row[lane] != 0;
+HSACO_INLINE T load(const uint32_t *row, size_t lane) {
+  if constexpr (std::is_same_v<T, Words>)
+    return {row[lane], row[lane + maxLanes]};
   else if constexpr (sizeof(T) == 8)
     return llvm::bit_cast<T>(row[lane] | uint64_t(row[lane + maxLanes]) << 32);
   else
     return llvm::bit_cast<T>(row[lane]);
 }
 
+/// `keep` is all ones to leave the old value, or else zero.
 template <typename T>
-HSACO_INLINE void write(uint32_t *row, uint32_t *flags, size_t lane, T result) {
-  if constexpr (std::is_same_v<T, bool>) {
-    flags[lane] = -uint32_t(result);
-  } else if constexpr (hasFlag<T>) {
-    write(row, flags, lane, result.value);
-    write(row, flags, lane, result.flag);
+HSACO_INLINE void store(uint32_t *row, size_t lane, T value,
+                        uint32_t keep = 0) {
+  if constexpr (std::is_same_v<T, Words>) {
+    store(row, lane, value.low, keep);
+    store(row, lane + maxLanes, value.high, keep);
   } else if constexpr (sizeof(T) == 8) {
-    row[lane] = uint32_t(llvm::bit_cast<uint64_t>(result));
-    row[lane + maxLanes] = uint32_t(llvm::bit_cast<uint64_t>(result) >> 32);
+    uint64_t bits = llvm::bit_cast<uint64_t>(value);
+    store(row, lane, Words{uint32_t(bits), uint32_t(bits >> 32)}, keep);
   } else {
-    row[lane] = llvm::bit_cast<uint32_t>(result);
+    row[lane] = (llvm::bit_cast<uint32_t>(value) & ~keep) | (row[lane] & keep);
   }
 }
 
-template <typename... Sources, typename Function, size_t... I>
-HSACO_INLINE void apply(const Function &function, const LaneIo &io,
-                        std::index_sequence<I...>) {
-  const uint32_t *const rows[] = {io.src[I]...};
-  uint32_t *dst = io.dst, *flags = io.flags;
-  bool isIeee = io.isIeee;
-  // The mask tells the compiler that no lanes are left over.
-  size_t lanes = io.lanes & (32 | 64);
+alignas(32) inline constexpr std::array<uint32_t, 32> laneBits = [] {
+  std::array<uint32_t, 32> bits{};
+  for (unsigned lane = 0; lane < 32; ++lane)
+    bits[lane] = 1u << lane;
+  return bits;
+}();
+
+/// One source in one half of a wave.
+template <typename T>
+class Source {
+public:
+  HSACO_INLINE Source(const Wave &wave, const Operand &operand, unsigned half) {
+    if constexpr (std::is_same_v<T, Lane>)
+      start = {32 * half, wave.isIeee};
+    else if constexpr (std::is_same_v<T, bool>)
+      mask = wave.sgprs[operand.index + half] +
+             uint32_t(operand.constant >> 32 * half);
+    else
+      row = (operand.row ? operand.row : wave.vgprs[operand.rowIndex]) +
+            32 * half;
+  }
+
+  HSACO_INLINE T operator[](size_t lane) const {
+    if constexpr (std::is_same_v<T, Lane>)
+      return {start.index + uint32_t(lane), start.isIeee};
+    else if constexpr (std::is_same_v<T, bool>)
+      return mask & laneBits[lane];
+    else
+      return load<T>(row, lane);
+  }
+
+private:
+  const uint32_t *row = nullptr;
+  uint32_t mask = 0;
+  Lane start{};
+};
+
+/// Returns the lanes' flags.
+template <bool IsFull, typename Function, typename... Sources>
+HSACO_INLINE uint32_t applyToHalf(const Function &function, uint32_t *dst,
+                                  uint32_t exec, Sources... sources) {
+  uint32_t flags = 0;
   HSACO_INDEPENDENT_LANES
-  for (size_t lane = 0; lane < lanes; ++lane)
-    write(dst, flags, lane, function(read<Sources>(rows[I], lane, isIeee)...));
+  for (size_t lane = 0; lane < 32; ++lane) {
+    auto result = function(sources[lane]...);
+    uint32_t keep = IsFull ? 0 : -uint32_t(!(exec & laneBits[lane]));
+    if constexpr (std::is_same_v<decltype(result), bool>) {
+      flags |= -uint32_t(result) & laneBits[lane];
+    } else if constexpr (hasFlag<decltype(result)>) {
+      flags |= -uint32_t(result.flag) & laneBits[lane];
+      store(dst, lane, result.value, keep);
+    } else {
+      store(dst, lane, result, keep);
+    }
+  }
+  return flags & exec;
+}
+
+/// `HasFullPath` buys speed with code.
+template <bool HasFullPath, typename Result, typename... Sources,
+          typename Function, size_t... I>
+HSACO_INLINE const Instruction *run(const Function &function, Wave &wave,
+                                    const Instruction &inst,
+                                    std::index_sequence<I...>) {
+  if (LLVM_UNLIKELY(wave.unusual & inst.sensitivity))
+    return inst.detail<VectorDetails>().generalHandler(wave, inst);
+  unsigned half = 0, halves = wave.lanes / 32;
+  HSACO_ONE_COPY
+  do {
+    uint32_t exec = wave.sgprs[sgpr::exec + half], flags = 0;
+    uint32_t *dst = wave.vgprs[inst.dst.index] + 32 * half;
+    if (HasFullPath && !std::is_same_v<Result, bool> && exec == ~0u)
+      flags = applyToHalf<true>(function, dst, exec,
+                                Source<Sources>(wave, inst.src[I], half)...);
+    else if (exec)
+      flags = applyToHalf<false>(function, dst, exec,
+                                 Source<Sources>(wave, inst.src[I], half)...);
+    if constexpr (hasFlag<Result>)
+      wave.sgprs[inst.flags.index + half] = flags;
+  } while (++half < halves);
+  return inst.next();
 }
 
 } // namespace lanewise
@@ -130,7 +222,7 @@ struct VectorOperation {
   unsigned sourceCount() const;
 
   /// The portable kernel, then the one for AVX2.
-  std::array<LaneKernel, 2> kernels{}, saturatingKernels{};
+  std::array<Handler, 2> kernels{}, saturatingKernels{};
   Type result = Type::None;
   std::array<Type, 4> sources{};
   bool hasFlags = false, accumulates = false, isReversed = false,
@@ -147,36 +239,18 @@ private:
     static const Function instance = function;
     using Indices = std::index_sequence_for<Sources...>;
     struct Kernels {
-      static void portable(const LaneIo &io) {
-        lanewise::apply<Sources...>(instance, io, Indices());
+      static const Instruction *portable(Wave &wave, const Instruction &inst) {
+        return lanewise::run<false, Result, Sources...>(instance, wave, inst,
+                                                        Indices());
       }
-      HSACO_AVX2 static void avx2(const LaneIo &io) {
-        lanewise::apply<Sources...>(instance, io, Indices());
+      HSACO_AVX2 static const Instruction *avx2(Wave &wave,
+                                                const Instruction &inst) {
+        return lanewise::run<true, Result, Sources...>(instance, wave, inst,
+                                                       Indices());
       }
     };
     kernels = {Kernels::portable, Kernels::avx2};
   }
-};
-
-/// Where each lane finds the first source of a DPP instruction.
-struct LaneShuffle {
-  static constexpr uint8_t noLane = 0xff;
-  std::array<uint8_t, maxLanes> from;
-  uint64_t enabledLanes;
-  /// Whether a lane without a source reads 0, or else is not written.
-  bool readsZero;
-  bool readsInactiveLanes;
-};
-
-/// The `Instruction::details` of a vector operation.
-struct VectorDetails {
-  /// Serves when the wave is in an unusual mode.
-  Handler generalHandler = nullptr;
-  const LaneShuffle *shuffle = nullptr;
-  /// The output modifier's factor.
-  float scale = 1;
-  bool clamp = false, isReversed = false;
-  bool followsRounding = true, followsDenormalMode = true;
 };
 
 /// Takes the DPP modifiers.

@@ -13,6 +13,10 @@
 
 #include <cfenv>
 
+#ifdef __x86_64__
+#include <xmmintrin.h>
+#endif
+
 using namespace llvm;
 using namespace hsaco;
 using namespace hsaco::emulator;
