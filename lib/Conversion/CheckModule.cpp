@@ -39,6 +39,7 @@ private:
   void checkWidth(Operation *op, StringRef what, int64_t lanes);
   void checkPrintf(gpu::PrintfOp op);
   void checkAlloca(memref::AllocaOp op);
+  void checkNarrowIndex(Operation *op);
 
   const DeviceModule &module;
   const Target &target;
@@ -161,12 +162,32 @@ void ModuleChecker::checkGlobal(Operation *op, unsigned space,
         << "' is in workgroup memory (LDS), which cannot have an initial value";
 }
 
+void ModuleChecker::checkNarrowIndex(Operation *op) {
+  if (op->getNumResults() != 1 || !op->getResult(0).getType().isIndex())
+    return;
+  StringRef name = op->getName().getStringRef();
+  if (name.starts_with("arith.sh") || name.starts_with("index.sh")) {
+    if (int64_t amount = getConstantIntValue(op->getOperand(1)).value_or(0);
+        amount >= 32)
+      refuse(op) << "'" << name << "' shifts an index by " << amount
+                 << " bits, but index-bitwidth is 32";
+  } else if (op->hasTrait<OpTrait::ConstantLike>()) {
+    int64_t value = getConstantIntValue(op->getResult(0)).value_or(0);
+    if (!llvm::isInt<32>(value) && !llvm::isUInt<32>(value))
+      refuse(op) << "the index " << value
+                 << " does not fit, as index-bitwidth is 32";
+  }
+}
+
 void ModuleChecker::checkOp(Operation *op) {
   auto refuseHostOp = [&](StringRef hint) {
     refuse(op) << "'" << op->getName() << "' works only in host code" << hint;
   };
   if (op->getName().getStringRef() == "vector.print")
     return refuseHostOp("; use 'gpu.printf' in a kernel");
+
+  if (options.indexBitwidth == 32)
+    checkNarrowIndex(op);
 
   TypeSwitch<Operation *>(op)
       .Case<memref::AllocOp, memref::ReallocOp, gpu::AllocOp>([&](Operation *) {
@@ -265,6 +286,12 @@ void ModuleChecker::checkKernelArgument(FunctionOpInterface kernel,
   else if (memref && options.barePointers &&
            !LLVMTypeConverter::canConvertToBarePtr(memref))
     problem = "bare-pointers needs a static shape, strides and offset";
+  else if (memref && options.indexBitwidth == 32 && memref.hasStaticShape() &&
+           !llvm::isInt<32>(memref.getNumElements()))
+    problem = "an index-bitwidth of 32 cannot reach all its elements";
+  else if (memref && options.indexBitwidth == 32 &&
+           memref.getElementType().isIndex())
+    problem = "its elements have 64 bits on the host, but index-bitwidth is 32";
   if (!problem.empty())
     refuse(kernel) << "argument " << index << " of kernel '" << kernel.getName()
                    << "' has type " << type << ": " << problem;

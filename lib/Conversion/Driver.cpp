@@ -8,6 +8,7 @@
 #include "Lowering.h"
 #include "Messages.h"
 #include "Progress.h"
+#include "Specialize.h"
 #include "Targets.h"
 #include "Translate.h"
 
@@ -33,11 +34,15 @@ struct Variant {
   Variant(TargetChoice choice, const Backend &backend)
       : choice(std::move(choice)), backend(backend) {}
 
-  const DeviceLowering &lowering(MLIRContext *context) {
-    std::call_once(once, [&] {
-      lazyLowering.emplace(context, choice.target, choice.options);
+  const DeviceLowering &loweringFor(Operation *module) {
+    bool isNarrow =
+        choice.options.indexBitwidth == 32 || module->hasAttr(narrowIndexMark);
+    std::call_once(once[isNarrow], [&] {
+      lowerings[isNarrow].emplace(module->getContext(), choice.target,
+                                  isNarrow ? 32 : 64,
+                                  choice.options.barePointers);
     });
-    return *lazyLowering;
+    return *lowerings[isNarrow];
   }
 
   TargetChoice choice;
@@ -47,8 +52,9 @@ struct Variant {
   std::string fingerprint;
 
 private:
-  std::once_flag once;
-  std::optional<DeviceLowering> lazyLowering;
+  /// For wide and for narrow indices.
+  std::once_flag once[2];
+  std::optional<DeviceLowering> lowerings[2];
 };
 
 /// One module for one target.
@@ -262,7 +268,7 @@ BackendResult Driver::compile(Job &job, ArrayRef<Operation *> refused,
     MessageCapture capture(job.messages);
     clock.begin("Lower to LLVM and ROCDL");
     OwningOpRef<ModuleOp> lowered =
-        job.variant.lowering(context).lower(job.module.op, refused);
+        job.variant.loweringFor(job.module.op).lower(job.module.op, refused);
     if (!lowered)
       return nullptr;
     clock.begin("Translate to LLVM IR");

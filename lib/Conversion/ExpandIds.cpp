@@ -5,16 +5,11 @@
 #include "Expansions.h"
 #include "Kernels.h"
 
-#include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
 
 namespace hsaco {
-
-constexpr StringLiteral hiddenArguments = "llvm.amdgcn.implicitarg.ptr";
-constexpr StringLiteral dispatchPacket = "llvm.amdgcn.dispatch.ptr";
 
 static Value readId(Emitter &b, StringRef prefix, unsigned dim,
                     std::optional<Extent> known, uint64_t bound) {
@@ -32,37 +27,27 @@ Value ThreadIds::thread(unsigned dim, uint64_t bound) {
 }
 
 Value ThreadIds::block(unsigned dim, uint64_t bound) {
+  // A grid has fewer than 2^32 threads in each dimension.
+  if (std::optional<Extent> size = knownBlockSize(function); size && !bound)
+    bound = std::numeric_limits<uint32_t>::max() / (*size)[dim];
   return readId(b, "llvm.amdgcn.workgroup.id.", dim, knownGridSize(function),
                 bound);
 }
 
-Value ThreadIds::loadField(StringRef base, unsigned offset, unsigned bits) {
-  auto pointer = LLVM::LLVMPointerType::get(b.getContext(), ConstantSpace);
-  Value address = LLVM::GEPOp::create(
-      b, pointer, b.getI8Type(), b.intrinsic(base, pointer),
-      ArrayRef<LLVM::GEPArg>(offset), LLVM::GEPNoWrapFlags::inbounds);
-  auto load =
-      LLVM::LoadOp::create(b, b.getIntegerType(bits), address, bits / 8);
-  load.setInvariant(true);
-  return b.resize(load, b.getI32Type());
+/// ockl knows where each code object version keeps the sizes.
+static Value readSize(Emitter &b, StringRef function, unsigned dim,
+                      std::optional<Extent> known) {
+  if (known)
+    return b.i32((*known)[dim]);
+  return b.resize(b.call(function, b.getI64Type(), b.i32(dim)), b.getI32Type());
 }
 
-// Code object version 5 moved the sizes from the packet to hidden arguments.
 Value ThreadIds::blockSize(unsigned dim) {
-  if (std::optional<Extent> known = knownBlockSize(function))
-    return b.i32((*known)[dim]);
-  return target.codeObjectVersion() >= 5
-             ? loadField(hiddenArguments, 12 + 2 * dim, 16)
-             : loadField(dispatchPacket, 4 + 2 * dim, 16);
+  return readSize(b, "__ockl_get_local_size", dim, knownBlockSize(function));
 }
 
 Value ThreadIds::gridSize(unsigned dim) {
-  if (std::optional<Extent> known = knownGridSize(function))
-    return b.i32((*known)[dim]);
-  if (target.codeObjectVersion() >= 5)
-    return loadField(hiddenArguments, 4 * dim, 32);
-  Value threads = loadField(dispatchPacket, 12 + 4 * dim, 32);
-  return arith::DivUIOp::create(b, threads, blockSize(dim));
+  return readSize(b, "__ockl_get_num_groups", dim, knownGridSize(function));
 }
 
 Value ThreadIds::lane() {
@@ -124,7 +109,6 @@ bool expandIds(Operation *op, Emitter &b, ThreadIds &ids,
           .Case([&](gpu::BlockDimOp id) { return ids.blockSize(dim(id)); })
           .Case([&](gpu::GridDimOp id) { return ids.gridSize(dim(id)); })
           .Case([&](gpu::GlobalIdOp id) {
-            // A grid has fewer than 2^32 threads in each dimension.
             Value first = ids.block(dim(id));
             first = b.mul(first, ids.blockSize(dim(id)));
             return b.add(first, ids.thread(dim(id)));

@@ -55,8 +55,6 @@ public:
   mlir::Value ballot(mlir::Value condition);
 
 private:
-  mlir::Value loadField(llvm::StringRef base, unsigned offset, unsigned bits);
-
   Emitter &b;
   const Target &target;
   mlir::Operation *function;

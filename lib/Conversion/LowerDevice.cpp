@@ -33,8 +33,8 @@ static LowerToLLVMOptions loweringOptions(MLIRContext *context,
 }
 
 struct DeviceLowering::Impl {
-  Impl(MLIRContext *context, const Target &target,
-       const CompileOptions &options);
+  Impl(MLIRContext *context, const Target &target, unsigned indexBitwidth,
+       bool barePointers);
 
   void populateRewrites(RewritePatternSet &patterns) const;
   RewritePatternSet conversionPatterns();
@@ -52,10 +52,10 @@ struct DeviceLowering::Impl {
 };
 
 DeviceLowering::Impl::Impl(MLIRContext *context, const Target &target,
-                           const CompileOptions &options)
-    : target(target), barePointers(options.barePointers),
+                           unsigned indexBitwidth, bool barePointers)
+    : target(target), barePointers(barePointers),
       chipset(target.chip().major, target.chip().minor, target.chip().stepping),
-      converter(context, loweringOptions(context, options.indexBitwidth)),
+      converter(context, loweringOptions(context, indexBitwidth)),
       structured(
           [this](RewritePatternSet &patterns) { populateRewrites(patterns); }),
       legal(*context), toLLVM(conversionPatterns()) {
@@ -138,6 +138,7 @@ LogicalResult DeviceLowering::Impl::lower(gpu::GPUModuleOp module) const {
     function->removeAttr(LLVM::LLVMDialect::getEmitCWrapperAttrName());
     if (function->hasAttr("no_inline"))
       neverInlined.push_back(function.getNameAttr());
+    keepHeavyLoopsRolled(function);
     if (barePointers && isKernel(function))
       useBarePointers(function, converter);
   }
@@ -148,7 +149,7 @@ LogicalResult DeviceLowering::Impl::lower(gpu::GPUModuleOp module) const {
            expandCrossLane(op, b, ids, target, converter) ||
            expandPrinting(op, b, target) || expandMath(op, b, Side::Device) ||
            expandArithmetic(op, b, converter.getIndexTypeBitwidth()) ||
-           expandMemory(op, b));
+           expandMemory(op, b) || expandPointerCast(op, b, converter));
   };
   if (failed(structured.lowerComplex(module)) ||
       failed(expandEach(module, expand)) ||
@@ -166,8 +167,9 @@ LogicalResult DeviceLowering::Impl::lower(gpu::GPUModuleOp module) const {
 }
 
 DeviceLowering::DeviceLowering(MLIRContext *context, const Target &target,
-                               const CompileOptions &options)
-    : impl(std::make_unique<Impl>(context, target, options)) {}
+                               unsigned indexBitwidth, bool barePointers)
+    : impl(std::make_unique<Impl>(context, target, indexBitwidth,
+                                  barePointers)) {}
 
 DeviceLowering::~DeviceLowering() = default;
 

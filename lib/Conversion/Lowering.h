@@ -17,7 +17,7 @@ namespace hsaco {
 class DeviceLowering {
 public:
   DeviceLowering(mlir::MLIRContext *context, const Target &target,
-                 const CompileOptions &options);
+                 unsigned indexBitwidth, bool barePointers);
   ~DeviceLowering();
 
   /// A lowered copy of the `gpu.module` as the only operation of a module, or

@@ -144,7 +144,7 @@ struct GpuLowerToHsacoPipeline
   void runOnOperation() override {
     if (failed(outline()))
       return signalPassFailure();
-    specializeKernels(getOperation(), indexBitwidth == 32 ? 32 : 64);
+    specializeKernels(getOperation());
     // The host embeds one object of a binary, so that must serve every chip.
     bool isCompiled = succeeded(compile(ObjectForm::Bundled));
 

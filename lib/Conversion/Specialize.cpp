@@ -12,6 +12,7 @@
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/Matchers.h"
+#include "mlir/Interfaces/LoopLikeInterface.h"
 
 using namespace mlir;
 
@@ -62,16 +63,10 @@ struct Field {
 /// Rebuilds a memref from its aligned pointer and from what `read` gives for
 /// each field that neither its type nor the other fields tell.
 static Value rebuildMemRef(Emitter &b, MemRefType type, Value pointer,
-                           Type indexType, function_ref<Value(Field)> read) {
-  auto descriptorType = LLVM::LLVMStructType::getLiteral(
-      b.getContext(), {pointer.getType(), pointer.getType(), indexType});
-  Value descriptor = LLVM::ZeroOp::create(b, descriptorType);
-  for (int64_t position : {0, 1})
-    descriptor =
-        LLVM::InsertValueOp::create(b, descriptor, pointer, ArrayRef(position));
+                           function_ref<Value(Field)> read) {
   Value base =
-      b.viewAs(descriptor, MemRefType::get({}, type.getElementType(),
-                                           AffineMap(), type.getMemorySpace()));
+      b.viewAs(pointer, MemRefType::get({}, type.getElementType(), AffineMap(),
+                                        type.getMemorySpace()));
 
   auto get = [&](int64_t stated, Field field) -> OpFoldResult {
     if (ShapedType::isDynamic(stated))
@@ -97,6 +92,24 @@ static Value rebuildMemRef(Emitter &b, MemRefType type, Value pointer,
                                            strides);
 }
 
+bool expandPointerCast(Operation *op, Emitter &b,
+                       const LLVMTypeConverter &converter) {
+  if (!isa<UnrealizedConversionCastOp>(op) || op->getNumOperands() != 1 ||
+      op->getNumResults() != 1)
+    return false;
+  Value pointer = op->getOperand(0);
+  auto type = dyn_cast<MemRefType>(op->getResult(0).getType());
+  if (!isa<LLVM::LLVMPointerType>(pointer.getType()) || !type ||
+      type.getRank() || !converter.convertType(type))
+    return false;
+  Value descriptor = LLVM::ZeroOp::create(b, converter.convertType(type));
+  for (int64_t allocatedAndAligned : {0, 1})
+    descriptor = LLVM::InsertValueOp::create(b, descriptor, pointer,
+                                             ArrayRef(allocatedAndAligned));
+  b.replaceWith(b.viewAs(descriptor, type));
+  return true;
+}
+
 void useBarePointers(Operation *kernel, const LLVMTypeConverter &converter) {
   auto function = cast<FunctionOpInterface>(kernel);
   if (function.isExternal() ||
@@ -114,11 +127,36 @@ void useBarePointers(Operation *kernel, const LLVMTypeConverter &converter) {
     Value argument = rewriter.add(type, function.getArgAttrDict(i));
     if (memref)
       argument = rebuildMemRef(rewriter.body(), memref, argument,
-                               converter.getIndexType(),
+
                                [](Field) { return Value(); });
     old.replaceAllUsesWith(argument);
   }
   rewriter.finish();
+}
+
+void keepHeavyLoopsRolled(Operation *function) {
+  function->walk([](Operation *op) {
+    bool isContraction = op->getName().getStringRef() == "vector.contract";
+    if (!isContraction && !isa<gpu::BarrierOp>(op))
+      return;
+    auto loop = op->getParentOfType<LoopLikeOpInterface>();
+    if (!loop || loop->hasAttr("loop_annotation"))
+      return;
+    ValueRange controls = loop->getOperands();
+    if (loop.getSingleInductionVar())
+      controls = controls.drop_back(loop.getInits().size());
+    if (!isContraction && llvm::all_of(controls, [](Value control) {
+          return matchPattern(control, m_Constant());
+        }))
+      return;
+    MLIRContext *context = op->getContext();
+    auto unroll = LLVM::LoopUnrollAttr::get(
+        context, /*disable=*/BoolAttr::get(context, true), {}, {}, {}, {}, {},
+        {});
+    loop->setAttr("loop_annotation", LLVM::LoopAnnotationAttr::get(
+                                         context, {}, {}, {}, unroll, {}, {},
+                                         {}, {}, {}, {}, {}, {}, {}, {}, {}));
+  });
 }
 
 /// The address space of a memref that the host can pass as a plain pointer.
@@ -163,7 +201,7 @@ static Operation *commonConstant(const SourceKernel &kernel, unsigned index) {
   return operand.getDefiningOp();
 }
 
-static void trimArguments(const SourceKernel &kernel, Type indexType) {
+static void trimArguments(const SourceKernel &kernel) {
   FunctionOpInterface function = kernel.function;
   ArgumentRewriter rewriter(function);
   SmallVector<SmallVector<Value>> operands(kernel.launches.size());
@@ -222,8 +260,7 @@ static void trimArguments(const SourceKernel &kernel, Type indexType) {
                                 : fields.getStrides())[field.dim];
                   });
     };
-    old.replaceAllUsesWith(
-        rebuildMemRef(rewriter.body(), type, pointer, indexType, read));
+    old.replaceAllUsesWith(rebuildMemRef(rewriter.body(), type, pointer, read));
   }
 
   rewriter.finish();
@@ -251,8 +288,7 @@ commonExtent(const SourceKernel &kernel,
       SmallVector<int32_t>(common->begin(), common->end()));
 }
 
-void specializeKernels(ModuleOp program, unsigned indexBitwidth) {
-  Type indexType = IntegerType::get(program.getContext(), indexBitwidth);
+void specializeKernels(ModuleOp program) {
   for (const DeviceModule &module : findDeviceModules(program, maxBlockSize)) {
     for (const SourceKernel &kernel : module.kernels) {
       auto function = dyn_cast<gpu::GPUFuncOp>(*kernel.function);
@@ -266,8 +302,11 @@ void specializeKernels(ModuleOp program, unsigned indexBitwidth) {
         function.setKnownGridSizeAttr(
             commonExtent(kernel, &gpu::LaunchFuncOp::getGridSizeOperandValues,
                          std::numeric_limits<int32_t>::max()));
-      trimArguments(kernel, indexType);
+      keepHeavyLoopsRolled(function);
+      trimArguments(kernel);
     }
+    if (fitsNarrowIndex(module.op))
+      module.op->setAttr(narrowIndexMark, UnitAttr::get(program.getContext()));
   }
 }
 
