@@ -261,6 +261,9 @@ void ModuleChecker::checkSymbol(Operation *op) {
            (isKernel(op) && name.starts_with(".L")))
     refuse(op) << "LLVM reserves the name '" << name
                << "'; rename the function";
+  else if (name.contains('@') && (!function || isKernel(op)))
+    refuse(op) << "the linker reads the '@' in '" << name
+               << "' as a symbol version; rename it";
   else if (name.consume_back(".kd"))
     if (llvm::any_of(module.kernels, [&](const SourceKernel &kernel) {
           return kernel.name() == name;

@@ -31,12 +31,17 @@ static bool expand(memref::CopyOp op, Emitter &b) {
   return true;
 }
 
+static bool isWorkgroupMemory(MemRefType type) {
+  auto number = dyn_cast_or_null<IntegerAttr>(type.getMemorySpace());
+  return number ? number.getValue() == WorkgroupSpace
+                : gpu::GPUDialect::hasWorkgroupMemoryAddressSpace(type);
+}
+
 static bool expand(memref::AllocaOp op, Emitter &b) {
   MemRefType type = op.getType();
   if (op->getNumOperands())
     return false;
-  if (gpu::GPUDialect::hasWorkgroupMemoryAddressSpace(type) ||
-      type.getMemorySpace() == b.getI64IntegerAttr(WorkgroupSpace)) {
+  if (isWorkgroupMemory(type)) {
     b.replaceWith(b.workgroupBuffer(type, op.getAlignment().value_or(0)));
     return true;
   }
@@ -71,6 +76,15 @@ static bool expand(memref::AtomicRMWOp op, Emitter &b) {
       b, arith::getReductionOp(op.getKind(), b, op.getLoc(),
                                generic.getCurrentValue(), op.getValue()));
   b.replaceWith(generic->getResults());
+  return true;
+}
+
+/// Stock lowering quietly makes a private declaration a definition.
+static bool expand(memref::GlobalOp op, Emitter &b) {
+  if (op.isExternal())
+    op.setVisibility(isWorkgroupMemory(op.getType())
+                         ? SymbolTable::Visibility::Private
+                         : SymbolTable::Visibility::Public);
   return true;
 }
 
@@ -115,7 +129,8 @@ static bool expand(vector::ScatterOp op, Emitter &b) {
 bool expandMemory(Operation *op, Emitter &b) {
   return TypeSwitch<Operation *, bool>(op)
       .Case<memref::CopyOp, memref::AllocaOp, memref::AtomicRMWOp,
-            vector::ScatterOp>([&](auto op) { return expand(op, b); })
+            memref::GlobalOp, vector::ScatterOp>(
+          [&](auto op) { return expand(op, b); })
       .Case([&](vector::LoadOp op) { return expandAccess(op, b, {}, {}, {}); })
       .Case([&](vector::StoreOp op) {
         return expandAccess(op, b, op.getValueToStore(), {}, {});

@@ -31,6 +31,13 @@ bool hasErrors(const Messages &messages) {
   });
 }
 
+bool hasCapturedErrorAt(Location location) {
+  return captured && llvm::any_of(*captured, [&](const Diagnostic &message) {
+           return message.getSeverity() == DiagnosticSeverity::Error &&
+                  message.getLocation() == location;
+         });
+}
+
 void emitMessages(const Messages &messages) {
   // Unrolled code repeats one mistake hundreds of times.
   constexpr size_t mostOfOneText = 4;

@@ -35,6 +35,8 @@ private:
 };
 
 bool hasErrors(const Messages &messages);
+/// Whether the current thread's capture has an error at this place.
+bool hasCapturedErrorAt(mlir::Location location);
 
 /// Reports `messages` without repeats, without printed operations, and with at
 /// most a few of one text.

@@ -4,6 +4,7 @@
 
 #include "Stages.h"
 #include "Expansions.h"
+#include "Messages.h"
 
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
 #include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
@@ -202,6 +203,9 @@ void populateCoreToLLVMPatterns(const LLVMTypeConverter &converter,
 }
 
 static void reportLeftover(Operation *op, StringRef place) {
+  // A pattern may have said why.
+  if (hasCapturedErrorAt(op->getLoc()))
+    return;
   InFlightDiagnostic error = emitError(op->getLoc());
   error << "'" << op->getName() << "' ";
   if (op->getNumOperands() || op->getNumResults())

@@ -160,6 +160,8 @@ gpu.module @symbols {
   memref.global @kernel.kd : memref<i32> = dense<0>
   // expected-error @+1 {{LLVM reserves the name 'llvm.mine'}}
   gpu.func @llvm.mine() kernel { gpu.return }
+  // expected-error @+1 {{the linker reads the '@' in 'a@b' as a symbol version}}
+  gpu.func @"a@b"() kernel { gpu.return }
   // expected-error @+1 {{a symbol in a code object cannot be named "a\00b"}}
   gpu.func @"a\00b"() kernel { gpu.return }
 }

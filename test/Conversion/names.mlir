@@ -1,4 +1,4 @@
-// Any name that ELF can hold is a kernel name.
+// A kernel's name need not be an identifier.
 // REQUIRES: rocm
 // RUN: hsaco-opt %s --gpu-to-hsaco=chip=gfx942 | %{extract} %t.hsaco
 // RUN: llvm-readelf --dyn-syms %t.hsaco | FileCheck %s
@@ -20,6 +20,4 @@ gpu.module @"../odd module" {
   gpu.func @main() kernel { gpu.return }
   // CHECK-DAG: {{ }}memcpy.kd
   gpu.func @memcpy() kernel { gpu.return }
-  // CHECK-DAG: {{ }}a@b.kd
-  gpu.func @"a@b"() kernel { gpu.return }
 }

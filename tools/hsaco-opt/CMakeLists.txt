@@ -1,1 +1,1 @@
-hsaco_add_tool(hsaco-opt hsaco-opt.cpp LINK HsacoConversion HsacoToolCommon)
+hsaco_add_tool(hsaco-opt hsaco-opt.cpp LINK HsacoToolMlirInput)

@@ -3,6 +3,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Common/CommandLine.h"
+#include "Common/MlirInput.h"
 
 #include "hsaco/Backend/Files.h"
 #include "hsaco/Conversion/Passes.h"
@@ -44,6 +45,8 @@ static Error run(StringRef inputPath, StringRef outputPath,
   bool onlyLists = config.shouldListPasses() || config.shouldShowDialects();
   Expected<std::unique_ptr<MemoryBuffer>> input =
       onlyLists ? MemoryBuffer::getMemBuffer("") : readInput(inputPath);
+  if (input)
+    input = decodeMlir(std::move(*input));
   if (!input)
     return input.takeError();
 
