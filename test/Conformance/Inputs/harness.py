@@ -6,6 +6,7 @@ make one program, which takes its words from stdin and writes them to stdout.
 
 import array
 import contextlib
+import math
 import os
 import shutil
 import struct
@@ -47,6 +48,11 @@ def float_value(bits, kind):
         return float_value(bits << 16, "f32")
     code = {"f16": "e", "f32": "f", "f64": "d"}[kind]
     return struct.unpack(code, bits.to_bytes(width(kind) // 8, "little"))[0]
+
+
+def quieted(bits, kind):
+    is_nan = kind in FLOATS and math.isnan(float_value(bits, kind))
+    return float_bits(math.nan, kind) if is_nan else bits
 
 
 def edge_values(kind):

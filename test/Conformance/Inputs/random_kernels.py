@@ -21,7 +21,7 @@ class Generator:
         self.rng = rng = random.Random(seed)
         self.input_kinds = [rng.choice(SCALARS) for _ in range(6)]
         block = rng.choice((48, 64, 96, 128))
-        rows = [[harness.random_value(rng, k) for k in self.input_kinds] for _ in range(2 * block)]
+        rows = [[self.random_value(k) for k in self.input_kinds] for _ in range(2 * block)]
         self.case = Case(f"kernel {seed}", rows, block)
         # What is in scope, newest last, as (name, type).
         self.values = []
@@ -29,11 +29,15 @@ class Generator:
         if rng.random() < 0.4:
             self.exchange()
 
+    def random_value(self, kind):
+        """With AVX-512, LLVM 22's minimum and maximum can drop a signaling NaN."""
+        return harness.quieted(harness.random_value(self.rng, kind), kind)
+
     def pick(self, kind):
         """Prefers new values, so that few are dead."""
         rng, case = self.rng, self.case
         if rng.random() < 0.15:
-            bits = harness.random_value(rng, element(kind))
+            bits = self.random_value(element(kind))
             if element(kind) in INTEGERS and rng.random() < 0.6:
                 bits = rng.randrange(-16, 65)
             return case.constant(bits, kind)
