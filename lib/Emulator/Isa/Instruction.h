@@ -5,6 +5,8 @@
 #ifndef HSACO_LIB_EMULATOR_ISA_INSTRUCTION_H
 #define HSACO_LIB_EMULATOR_ISA_INSTRUCTION_H
 
+#include "Host.h"
+
 #include <atomic>
 #include <cstdint>
 
@@ -106,15 +108,12 @@ struct Operand {
   /// What fills a register around a `Part`. A source has zeros or the sign.
   enum class Rest : uint8_t { Zero, Sign, Preserve };
 
-  /// A constant source of a lane kernel, repeated for every lane.
-  const uint32_t *row = nullptr;
   /// Zero unless `Constant`, whose `index` is `sgpr::zero`. So the sum of this
   /// and the scalar register is the value of any operand but a `Vector`.
   uint64_t constant = 0;
   /// The first register and their number.
   uint16_t index = sgpr::zero;
-  /// Where a lane kernel finds a source that has no `row`.
-  uint16_t rowIndex = 0;
+
   uint8_t count = 0;
   Kind kind = Kind::None;
   Type type = Type::None;
@@ -148,6 +147,23 @@ struct Operand {
 /// What `s_waitcnt` waits for. `Flat` is `VectorMemory` or `Lds`, by address.
 enum class Counter : uint8_t { VectorMemory, Lds, ScalarMemory, Flat, None };
 
+/// Where a lane kernel finds a source, in a form that needs no branch: rows of
+/// the wave, or shared ones that hold a constant.
+struct SourceRows {
+  static SourceRows ofVgpr(unsigned index) {
+    return {sizeof(Row) * index, ~uintptr_t(0)};
+  }
+  static SourceRows ofConstant(const uint32_t *rows) {
+    return {uintptr_t(rows), 0};
+  }
+  const uint32_t *in(const void *vgprs) const {
+    return reinterpret_cast<const uint32_t *>(offset +
+                                              (uintptr_t(vgprs) & waveMask));
+  }
+
+  uintptr_t offset = 0, waveMask = 0;
+};
+
 /// An instruction that is found when it is first needed.
 struct Link {
   Link() = default;
@@ -179,6 +195,7 @@ struct Instruction {
   /// may be an atomic one.
   bool isBranch = false, isBarrier = false, polls = false;
   Operand dst;
+  SourceRows rows[4];
   Operand src[4];
   /// Takes one bit per lane: a comparison's result, or a carry.
   Operand flags;

@@ -10,8 +10,8 @@
 namespace hsaco::emulator {
 
 HSACO_INLINE bool isZero(const Chunk &chunk) {
-  uint64_t words[4];
-  std::memcpy(words, &chunk, sizeof(words));
+  typedef uint64_t Quarters __attribute__((vector_size(32)));
+  Quarters words = Quarters(chunk);
   return !(words[0] | words[1] | words[2] | words[3]);
 }
 

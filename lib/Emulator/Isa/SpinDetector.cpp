@@ -10,29 +10,27 @@
 using namespace llvm;
 using namespace hsaco::emulator;
 
-static uint64_t hashState(const Group &group,
-                          ArrayRef<std::unique_ptr<Wave>> waves) {
+static uint64_t hashState(const Group &group, ArrayRef<Wave> waves) {
   hash_code hash = 0;
   auto mix = [&](const void *bytes, size_t size) {
     hash = hash_combine(
         hash, xxh3_64bits(ArrayRef(static_cast<const uint8_t *>(bytes), size)));
   };
   mix(group.lds, group.ldsBytes);
-  for (const std::unique_ptr<Wave> &wave : waves) {
-    hash = hash_combine(hash, wave->resume, wave->state, wave->mode.bits,
-                        wave->barrierTicket > group.barriers);
-    mix(wave->sgprs, sizeof(wave->sgprs));
-    for (unsigned i = 0; i < wave->vgprCount; ++i)
-      mix(wave->vgprs[i], 4 * wave->lanes);
-    mix(wave->vgprs[vgpr::firstAgpr], sizeof(Row) * wave->agprCount);
-    for (size_t lane = 0; wave->scratchPoisoned && lane < wave->lanes; ++lane)
-      mix(wave->scratch + lane * wave->scratchStride, wave->scratchPoisoned);
+  for (const Wave &wave : waves) {
+    hash = hash_combine(hash, wave.resume, wave.state, wave.mode.bits,
+                        wave.barrierTicket > group.barriers);
+    mix(wave.sgprs, sizeof(wave.sgprs));
+    for (unsigned i = 0; i < wave.vgprCount; ++i)
+      mix(wave.vgprs[i], 4 * wave.lanes);
+    mix(wave.vgprs[vgpr::firstAgpr], sizeof(Row) * wave.agprCount);
+    for (size_t lane = 0; wave.scratchPoisoned && lane < wave.lanes; ++lane)
+      mix(wave.scratch + lane * wave.scratchStride, wave.scratchPoisoned);
   }
   return hash;
 }
 
-bool SpinDetector::repeatsForever(const Group &group,
-                                  ArrayRef<std::unique_ptr<Wave>> waves,
+bool SpinDetector::repeatsForever(const Group &group, ArrayRef<Wave> waves,
                                   bool allSleep) {
   // Samples are this many instructions apart, so that hashing costs little.
   constexpr uint64_t interval = 1 << 18, workPerSleep = interval / 16;
@@ -42,7 +40,7 @@ bool SpinDetector::repeatsForever(const Group &group,
     return false;
   sampledAtWork = work;
 
-  // Another workgroup or the host may be waiting for a write, or answer a read.
+  // What comes from outside may change.
   uint64_t traffic = group.statistics.globalBytesRead + group.clockReads;
   if (std::exchange(outsideReads, traffic) != traffic) {
     remembered.reset();

@@ -17,8 +17,7 @@ public:
   void reset() { *this = SpinDetector(); }
 
   /// Called after each round of turns.
-  bool repeatsForever(const Group &group,
-                      llvm::ArrayRef<std::unique_ptr<Wave>> waves,
+  bool repeatsForever(const Group &group, llvm::ArrayRef<Wave> waves,
                       bool allSleep);
 
 private:

@@ -312,8 +312,9 @@ template <unsigned Lanes>
 static HSACO_INLINE const Instruction *runWithStaging(Wave &wave,
                                                       const Instruction &inst) {
   for (unsigned left = inst.sourcesToStage; left; left &= left - 1) {
-    const Operand &source = inst.src[countr_zero(left)];
-    uint32_t *buffer = wave.vgprs[source.rowIndex];
+    unsigned i = countr_zero(left);
+    const Operand &source = inst.src[i];
+    uint32_t *buffer = wave.vgprs[vgpr::staged + 2 * i];
     applySigns<Lanes>(source, spread<Lanes>(wave, source, buffer), buffer);
   }
   return inst.kernel(wave, inst);
@@ -332,8 +333,8 @@ static HSACO_INLINE const Instruction *runWithScalar(Wave &wave,
 static Instruction stagedForm(bool isReversed) {
   Instruction staged;
   for (unsigned i = 0; i < 4; ++i) {
-    staged.src[i].rowIndex =
-        vgpr::staged + 2 * (isReversed && i < 2 ? 1 - i : i);
+    staged.rows[i] = SourceRows::ofVgpr(vgpr::staged +
+                                        2 * (isReversed && i < 2 ? 1 - i : i));
     staged.src[i].index = sgpr::stagedMask;
   }
   staged.dst.index = vgpr::stagedResult;
@@ -365,7 +366,7 @@ static void chooseHandler(Decoding &d, Instruction &inst,
   }
   inst.sensitivity = Wave::indexesVgprs | sensitivityOf(inst.dst.type);
   for (unsigned i = 0; i < 4 && inst.src[i]; ++i) {
-    Operand &source = inst.src[i];
+    const Operand &source = inst.src[i];
     inst.sensitivity |= sensitivityOf(source.type);
     isGeneral |= !isPlain(source);
     if (source.type == Type::Mask)
@@ -373,9 +374,11 @@ static void chooseHandler(Decoding &d, Instruction &inst,
     bool isStaged =
         source.kind == Operand::Kind::Scalar || source.hasModifiers();
     inst.sourcesToStage |= isStaged << i;
-    source.rowIndex = isStaged ? vgpr::staged + 2 * i : source.index;
-    if (!isStaged && !source.isVector())
-      source.row = d.constantRows(source.constant);
+    inst.rows[i] =
+        isStaged ? SourceRows::ofVgpr(vgpr::staged + 2 * i)
+        : source.isVector()
+            ? SourceRows::ofVgpr(source.index)
+            : SourceRows::ofConstant(d.constantRows(source.constant));
   }
 
   static const Instruction stagedForms[] = {stagedForm(false),

@@ -121,15 +121,16 @@ alignas(32) inline constexpr std::array<uint32_t, 32> laneBits = [] {
 template <typename T>
 class Source {
 public:
-  HSACO_INLINE Source(const Wave &wave, const Operand &operand, unsigned half) {
+  HSACO_INLINE Source(const Wave &wave, const Instruction &inst, unsigned i,
+                      unsigned half) {
+    const Operand &operand = inst.src[i];
     if constexpr (std::is_same_v<T, Lane>)
       start = {32 * half, wave.isIeee};
     else if constexpr (std::is_same_v<T, bool>)
       mask = wave.sgprs[operand.index + half] +
              uint32_t(operand.constant >> 32 * half);
     else
-      row = (operand.row ? operand.row : wave.vgprs[operand.rowIndex]) +
-            32 * half;
+      row = inst.rows[i].in(wave.vgprs) + 32 * half;
   }
 
   HSACO_INLINE T operator[](size_t lane) const {
@@ -147,49 +148,51 @@ private:
   Lane start{};
 };
 
-/// Returns the lanes' flags.
+/// Computes 32 lanes. Those where `keep` is all ones are not written.
 template <bool IsFull, typename Function, typename... Sources>
-HSACO_INLINE uint32_t applyToHalf(const Function &function, uint32_t *dst,
-                                  uint32_t exec, Sources... sources) {
-  uint32_t flags = 0;
+HSACO_INLINE void applyToHalf(const Function &function, Wave &wave,
+                              const Instruction &inst, unsigned half,
+                              const uint32_t *keep, Sources... sources) {
+  using Result = decltype(function(sources[0]...));
+  uint32_t *dst = wave.vgprs[inst.dst.index] + 32 * half, flags = 0;
   HSACO_INDEPENDENT_LANES
   for (size_t lane = 0; lane < 32; ++lane) {
-    auto result = function(sources[lane]...);
-    uint32_t keep = IsFull ? 0 : -uint32_t(!(exec & laneBits[lane]));
-    if constexpr (std::is_same_v<decltype(result), bool>) {
+    Result result = function(sources[lane]...);
+    if constexpr (std::is_same_v<Result, bool>) {
       flags |= -uint32_t(result) & laneBits[lane];
-    } else if constexpr (hasFlag<decltype(result)>) {
+    } else if constexpr (hasFlag<Result>) {
       flags |= -uint32_t(result.flag) & laneBits[lane];
-      store(dst, lane, result.value, keep);
+      store(dst, lane, result.value, IsFull ? 0 : keep[lane]);
     } else {
-      store(dst, lane, result, keep);
+      store(dst, lane, result, IsFull ? 0 : keep[lane]);
     }
   }
-  return flags & exec;
+  if constexpr (hasFlag<Result>)
+    wave.sgprs[inst.flags.index + half] = flags & wave.sgprs[sgpr::exec + half];
 }
 
-/// `HasFullPath` buys speed with code.
-template <bool HasFullPath, typename Result, typename... Sources,
-          typename Function, size_t... I>
+/// Runs in the active lanes, or with `IsFull` in all.
+template <bool IsFull, typename... Sources, typename Function, size_t... I>
 HSACO_INLINE const Instruction *run(const Function &function, Wave &wave,
                                     const Instruction &inst,
                                     std::index_sequence<I...>) {
   if (LLVM_UNLIKELY(wave.unusual & inst.sensitivity))
     return inst.detail<VectorDetails>().generalHandler(wave, inst);
-  unsigned half = 0, halves = wave.lanes / 32;
+  unsigned half = 0;
   HSACO_ONE_COPY
   do {
-    uint32_t exec = wave.sgprs[sgpr::exec + half], flags = 0;
-    uint32_t *dst = wave.vgprs[inst.dst.index] + 32 * half;
-    if (HasFullPath && !std::is_same_v<Result, bool> && exec == ~0u)
-      flags = applyToHalf<true>(function, dst, exec,
-                                Source<Sources>(wave, inst.src[I], half)...);
-    else if (exec)
-      flags = applyToHalf<false>(function, dst, exec,
-                                 Source<Sources>(wave, inst.src[I], half)...);
-    if constexpr (hasFlag<Result>)
-      wave.sgprs[inst.flags.index + half] = flags;
-  } while (++half < halves);
+    alignas(32) uint32_t keep[32];
+    if constexpr (!IsFull) {
+      forEachChunk<32>(~wave.sgprs[sgpr::exec + half],
+                       [&](unsigned i, const Chunk *selected) {
+                         chunks(keep)[i] = *selected;
+                       });
+      // Or this becomes a masked store, which is slow on many processors.
+      asm("" : "+m"(keep));
+    }
+    applyToHalf<IsFull>(function, wave, inst, half, keep,
+                        Source<Sources>(wave, inst, I, half)...);
+  } while (++half < wave.lanes / 32);
   return inst.next();
 }
 
@@ -240,13 +243,20 @@ private:
     using Indices = std::index_sequence_for<Sources...>;
     struct Kernels {
       static const Instruction *portable(Wave &wave, const Instruction &inst) {
-        return lanewise::run<false, Result, Sources...>(instance, wave, inst,
-                                                        Indices());
+        return lanewise::run<false, Sources...>(instance, wave, inst,
+                                                Indices());
+      }
+      HSACO_AVX2 LLVM_ATTRIBUTE_NOINLINE static const Instruction *
+      partial(Wave &wave, const Instruction &inst) {
+        return lanewise::run<false, Sources...>(instance, wave, inst,
+                                                Indices());
       }
       HSACO_AVX2 static const Instruction *avx2(Wave &wave,
                                                 const Instruction &inst) {
-        return lanewise::run<true, Result, Sources...>(instance, wave, inst,
-                                                       Indices());
+        // A comparison writes no lanes that it would have to spare.
+        if (!std::is_same_v<Result, bool> && !wave.isFull())
+          return partial(wave, inst);
+        return lanewise::run<true, Sources...>(instance, wave, inst, Indices());
       }
     };
     kernels = {Kernels::portable, Kernels::avx2};

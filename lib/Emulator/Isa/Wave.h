@@ -105,6 +105,8 @@ struct alignas(64) Wave {
   /// Where the wave goes on, or the instruction at fault.
   const Instruction *resume;
   unsigned lanes;
+  /// All ones in wave32, where the upper 32 lanes do not exist.
+  uint32_t absentLanes;
   /// The number of this wave in its workgroup.
   unsigned id;
   State state;
@@ -159,6 +161,10 @@ struct alignas(64) Wave {
     return Lanes == 32 ? sgprs[sgpr::exec] : pair(sgpr::exec);
   }
   uint64_t exec() const { return lanes == 32 ? exec<32>() : exec<64>(); }
+
+  bool isFull() const {
+    return (sgprs[sgpr::exec] & (sgprs[sgpr::exec + 1] | absentLanes)) == ~0u;
+  }
 
   /// Returns false for a mode that is not implemented.
   bool setMode(uint32_t bits);

@@ -119,21 +119,20 @@ struct ChunkStarts {
     if (wave.exec<Lanes>() != allLanes(Lanes))
       return false;
     const uint32_t *row = wave.vgprs[inst.src[slot::address].index];
-    Chunk notUniform = {}, notContiguous = {};
+    isUniform = access == Access::Read && row[0] == row[1];
+    Chunk steps = Chunk{0, 1, 2, 3, 4, 5, 6, 7} * Bytes & (isUniform ? 0 : ~0u),
+          differences = {};
     uint32_t least = row[0], most = row[0];
     for (unsigned i = 0; i < Lanes / 8; ++i) {
       offsets[i] = row[8 * i];
-      Chunk distances = chunks(row)[i] - offsets[i];
-      notUniform |= distances;
-      notContiguous |= distances ^ Chunk{0, 1, 2, 3, 4, 5, 6, 7} * Bytes;
       least = std::min(least, offsets[i]);
       most = std::max(most, offsets[i]);
+      differences |= (chunks(row)[i] - steps) ^ offsets[i];
     }
-    isUniform = access == Access::Read && isZero(notUniform);
-    uint64_t end = uint64_t(most) + (isUniform ? Bytes : 8 * Bytes),
-             start = inst.immediate;
-    if (!isUniform && !isZero(notContiguous))
+    if (!isZero(differences))
       return false;
+    end = uint64_t(most) + (isUniform ? Bytes : 8 * Bytes);
+    uint64_t start = inst.immediate;
 
     Group &group = *wave.group;
     if constexpr (IsLds) {
@@ -160,35 +159,29 @@ struct ChunkStarts {
   }
 
   uintptr_t origin;
+  uint64_t end;
   uint32_t offsets[Lanes / 8];
   bool isUniform;
 };
 } // namespace
 
-template <unsigned Lanes, unsigned Bytes, bool IsLds, bool IsStore,
-          bool ChecksRaces>
-HSACO_AVX2 static const Instruction *runInChunks(Wave &wave,
-                                                 const Instruction &inst) {
+template <bool IsStore, unsigned Lanes, unsigned Bytes, bool IsLds>
+static HSACO_INLINE void
+moveChunks(Wave &wave, const Instruction &inst,
+           const ChunkStarts<Lanes, Bytes, IsLds> &starts) {
   constexpr unsigned words = Bytes / 4;
-  constexpr Access access = IsStore ? Access::Write : Access::Read;
-  ChunkStarts<Lanes, Bytes, IsLds> starts;
-  if (!starts.locate(wave, inst, access))
-    return inst.kernel(wave, inst);
-  if (ChecksRaces &&
-      !wave.group->races->checkSpan(wave, inst, allLanes(Lanes),
-                                    wave.vgprs[inst.src[slot::address].index],
-                                    inst.immediate, access))
-    return nullptr;
-
   Row *rows =
       &wave.vgprs[IsStore ? inst.src[slot::data].index : inst.dst.index];
   if (starts.isUniform) {
     for (unsigned i = 0; i < Lanes / 8; ++i)
       for (unsigned word = 0; word < words; ++word)
         chunks(rows[word])[i] = Chunk{} + loadElement<4>(starts[i] + 4 * word);
-    return inst.next();
+    return;
   }
   for (unsigned i = 0; i < Lanes / 8; ++i) {
+    // The next waves usually want what follows.
+    if (!IsLds)
+      __builtin_prefetch(starts[i] + 4 * Lanes * Bytes);
     uint32_t values[8 * words];
     if (!IsStore)
       std::memcpy(values, starts[i], sizeof(values));
@@ -201,7 +194,32 @@ HSACO_AVX2 static const Instruction *runInChunks(Wave &wave,
     if (IsStore)
       std::memcpy(starts[i], values, sizeof(values));
   }
-  return inst.next();
+}
+
+template <unsigned Lanes, unsigned Bytes, bool IsLds, bool IsStore,
+          bool ChecksRaces>
+HSACO_AVX2 static const Instruction *runInChunks(Wave &wave,
+                                                 const Instruction &inst) {
+  constexpr Access access = IsStore ? Access::Write : Access::Read;
+  ChunkStarts<Lanes, Bytes, IsLds> starts;
+  if (!starts.locate(wave, inst, access))
+    return inst.kernel(wave, inst);
+  if (ChecksRaces &&
+      !wave.group->races->checkSpan(wave, inst, allLanes(Lanes),
+                                    wave.vgprs[inst.src[slot::address].index],
+                                    inst.immediate, access))
+    return nullptr;
+  moveChunks<IsStore>(wave, inst, starts);
+
+  // The second step of a two-address instruction differs only in its offset.
+  const Instruction &second = *inst.next();
+  if (!IsLds || ChecksRaces || Bytes > 8 || second.counts ||
+      second.immediate + starts.end > wave.group->ldsBytes)
+    return &second;
+  starts.origin += second.immediate - inst.immediate;
+  countTraffic(wave.group->statistics, Space::Lds, access, Lanes * Bytes);
+  moveChunks<IsStore>(wave, second, starts);
+  return second.next();
 }
 
 template <unsigned Lanes, unsigned Bytes, bool IsStore>

@@ -81,16 +81,14 @@ struct Workgroup::Impl {
   /// After every wave has had a turn. Nothing means that they can go on.
   std::optional<Status> endRound();
   Status deadlock(Wave &wave, std::string why);
-  ArrayRef<std::unique_ptr<Wave>> activeWaves() const {
-    return ArrayRef(waves).take_front(waveCount);
-  }
+  MutableArrayRef<Wave> activeWaves() const { return {waves.get(), waveCount}; }
 
   Group group;
   std::array<uint32_t, 3> id{}, size{};
   bool isSetUp = false, hasFaulted = false;
   WaveStart waveStart;
-  std::vector<std::unique_ptr<Wave>> waves;
-  unsigned waveCount = 0, nextWave = 0;
+  std::unique_ptr<Wave[]> waves;
+  unsigned waveCapacity = 0, waveCount = 0, nextWave = 0;
   Storage lds, scratch;
   RaceChecker races;
   std::vector<WaitChecker> waits;
@@ -148,11 +146,13 @@ bool Workgroup::Impl::setUp() {
                             Wave::scratchGranule
                       : 0;
   uint8_t *scratchBytes = scratch.reserve(stride * lanes * waveCount);
-  for (unsigned i = 0; i < waveCount; ++i) {
+  if (waveCount > waveCapacity) {
     // Not value-initialised: most of the register file is never touched.
-    if (i == waves.size())
-      waves.emplace_back(new Wave);
-    Wave &wave = *waves[i];
+    waves.reset(new Wave[waveCount]);
+    waveCapacity = waveCount;
+  }
+  for (unsigned i = 0; i < waveCount; ++i) {
+    Wave &wave = waves[i];
     wave.group = &group;
     wave.id = i;
     wave.stop(State::Ready, entry);
@@ -236,14 +236,14 @@ Workgroup::Status Workgroup::Impl::deadlock(Wave &wave, std::string why) {
 std::optional<Workgroup::Status> Workgroup::Impl::endRound() {
   Wave *running = nullptr, *blocked = nullptr;
   bool allSleep = true;
-  for (const std::unique_ptr<Wave> &wave : reverse(activeWaves())) {
-    bool isAwake = wave->state == State::Ready || mayLeaveBarrier(*wave);
+  for (Wave &wave : reverse(activeWaves())) {
+    bool isAwake = wave.state == State::Ready || mayLeaveBarrier(wave);
     allSleep &= !isAwake;
-    if (isAwake || wave->state == State::Sleeping)
-      running = wave.get();
-    else if (wave->state != State::Ended &&
+    if (isAwake || wave.state == State::Sleeping)
+      running = &wave;
+    else if (wave.state != State::Ended &&
              !(blocked && blocked->state == State::Halted))
-      blocked = wave.get();
+      blocked = &wave;
   }
   if (!running)
     return deadlock(*blocked,
@@ -287,7 +287,7 @@ Workgroup::Status Workgroup::run(uint64_t budget) {
     }
     if (group.statistics.instructions - before >= budget)
       return Status::Paused;
-    impl->takeTurn(*impl->waves[impl->nextWave++]);
+    impl->takeTurn(impl->waves[impl->nextWave++]);
     if (impl->hasFaulted)
       return Status::Faulted;
   }
@@ -301,16 +301,16 @@ const Statistics &Workgroup::statistics() const {
 
 Position Workgroup::position() const {
   // A wave that runs says more than one that waits for it.
-  auto interest = [](const std::unique_ptr<Wave> &wave) {
-    return wave->state == State::Faulted     ? 3
-           : wave->state == State::Ended     ? 0
-           : wave->state == State::AtBarrier ? 1
-                                             : 2;
+  auto interest = [](const Wave &wave) {
+    return wave.state == State::Faulted     ? 3
+           : wave.state == State::Ended     ? 0
+           : wave.state == State::AtBarrier ? 1
+                                            : 2;
   };
-  ArrayRef<std::unique_ptr<Wave>> waves = impl->activeWaves();
+  ArrayRef<Wave> waves = impl->activeWaves();
   if (waves.empty())
     return {};
-  const Wave &wave = **max_element(waves, [&](const auto &a, const auto &b) {
+  const Wave &wave = *max_element(waves, [&](const auto &a, const auto &b) {
     return interest(a) < interest(b);
   });
   Position position;

@@ -51,6 +51,24 @@ TEST(Memory, GlobalLoads) {
   }
 }
 
+TEST(Memory, EachEightLanesMayGoElsewhere) {
+  for (Machine machine : {gfx942, gfx1100}) {
+    expectThreads(
+        machine,
+        "v_and_b32 v1, 0xe0, v1; global_load_dwordx2 v[2:3], v1, s[4:5]",
+        [](unsigned i) { return pair(100 + i / 8 * 8, 101 + i / 8 * 8); });
+    expectThreads(machine,
+                  "ds_write_b32 v1, v0; v_and_b32 v2, 28, v1; ds_read2_b32 "
+                  "v[2:3], v2 offset0:3 offset1:5",
+                  [](unsigned i) { return pair(3 + i % 8, 5 + i % 8); });
+    expectThreads(
+        machine,
+        "v_and_b32 v4, 7, v0; v_lshlrev_b32 v4, 4, v4; global_load_dwordx4 "
+        "v[2:5], v4, s[4:5]; v_mov_b32 v3, v5",
+        [](unsigned i) { return pair(100 + i % 8 * 4, 103 + i % 8 * 4); });
+  }
+}
+
 TEST(Memory, HalfLoadsClearTheOtherHalfWithEcc) {
   const char *code =
       "v_mov_b32 v2, -1; global_load_short_d16_hi v2, v1, s[4:5]";
