@@ -9,6 +9,7 @@
 #include "hsaco/Target/Error.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Demangle/Demangle.h"
 
 using namespace llvm;
 using namespace hsaco;
@@ -164,7 +165,15 @@ std::string hsaco::listKernelNames(std::vector<StringRef> names,
   llvm::sort(names,
              [&](StringRef a, StringRef b) { return order(a) < order(b); });
   names.erase(llvm::unique(names), names.end());
-  return "the kernels are: " + joinSome(names, ", ");
+  std::string line = joinSome(names, ", ");
+  if (line.size() <= 100)
+    return "the kernels are: " + line;
+  return "the kernels are:\n  " + joinSome(names, "\n  ");
+}
+
+std::string hsaco::demangleKernelName(StringRef name) {
+  // The demangler recurses, and a longer name is of no use to a reader.
+  return name.size() <= 1024 ? demangle(name) : name.str();
 }
 
 Error hsaco::unknownKernelError(StringRef name, std::vector<StringRef> known) {

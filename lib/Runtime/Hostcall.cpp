@@ -8,6 +8,7 @@
 
 #include "llvm/Support/MathExtras.h"
 
+#include <cerrno>
 #include <cstdio>
 
 using namespace llvm;
@@ -141,8 +142,9 @@ Error HostcallListener::servePacket(const Header &header, Payloads &lanes) {
                                         : serveMemoryRequest(payload))
       return error;
   }
-  if (hasPrinted)
-    std::fflush(stdout);
+  // With the reader gone, a kernel that prints for ever would never be stopped.
+  if (hasPrinted && std::fflush(stdout) != 0 && errno == EPIPE)
+    return makeError("cannot print its output: the pipe is closed");
   return Error::success();
 }
 

@@ -68,3 +68,11 @@ KERNEL allocates(int *out, int count) {
 // RUN: not %{run} --kernel=callsHost 2>&1 | FileCheck %s --check-prefix=CALL
 // CALL: error: kernel 'callsHost' failed: it asked for the hostcall function-call service, which is refused
 KERNEL callsHost() { __ockl_call_host_function(0x1000, 0, 0, 0, 0, 0, 0, 0); }
+
+// RUN: not %{run} --kernel=endless 2> %t.err | head -1
+// RUN: FileCheck %s --check-prefix=PIPE < %t.err
+// PIPE: error: kernel 'endless' failed: cannot print its output: the pipe is closed
+KERNEL endless() {
+  for (;;)
+    printf("again\n");
+}

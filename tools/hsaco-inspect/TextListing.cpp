@@ -5,7 +5,7 @@
 #include "Listing.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Demangle/Demangle.h"
+
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -87,10 +87,8 @@ void TextListing::printKernargs(const KernargLayout &layout) {
 void TextListing::printKernel(const InspectedObject &object,
                               const Kernel &kernel) {
   out << "\n  kernel " << printable(kernel.name) << '\n';
-  // The demangler recurses, and a longer name is of no use to a reader.
-  if (kernel.name.size() <= 1024)
-    if (std::string plain = demangle(kernel.name); plain != kernel.name)
-      row("C++", plain);
+  if (std::string plain = demangleKernelName(kernel.name); plain != kernel.name)
+    row("C++", plain);
   if (auto types = object.typesOf(kernel))
     row("signature", "(" + join(*types, ", ") + ")");
   if (kernel.kind != Kernel::Kind::Normal)

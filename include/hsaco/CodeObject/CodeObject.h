@@ -41,6 +41,10 @@ struct CodeObject {
   const Kernel *findKernel(llvm::StringRef name) const;
 };
 
+/// A C++ kernel's declaration, such as "void ns::scale<2>(float*)". Any other
+/// name is returned as it is.
+std::string demangleKernelName(llvm::StringRef name);
+
 /// "the kernels are: a, b", cut short if there are many. Names that contain
 /// `hint` come first, as a C++ kernel's plain name is part of its mangled one.
 std::string listKernelNames(std::vector<llvm::StringRef> names,

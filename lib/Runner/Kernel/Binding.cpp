@@ -8,6 +8,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/FileSystem.h"
 
 #include <cstring>
 
@@ -35,6 +36,8 @@ bool hsaco::describes(const KernelSignature &signature, const Kernel &kernel) {
 static Expected<Array> readArray(StringRef text) {
   if (!text.consume_front("@"))
     return Array::parse(text);
+  if (sys::fs::get_file_type(text) == sys::fs::file_type::character_file)
+    return makeError("that is a device, not a .npy file");
   ErrorOr<std::unique_ptr<MemoryBuffer>> file = MemoryBuffer::getFile(
       text, /*IsText=*/false, /*RequiresNullTerminator=*/false);
   if (!file)

@@ -14,6 +14,8 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/BuryPointer.h"
 
+#include <set>
+
 using namespace llvm;
 using namespace hsaco;
 
@@ -81,34 +83,49 @@ static std::optional<KernelSignature> findSignature(const CodeObject &object,
   return std::nullopt;
 }
 
-/// An empty `name` chooses the only kernel.
+/// Whether the C++ kernel `mangled` is called `name` in its source, with or
+/// without its template arguments and parameters.
+static bool isCalled(StringRef mangled, StringRef name) {
+  std::string declaration = demangleKernelName(mangled);
+  StringRef rest = declaration;
+  rest.consume_front("void ");
+  return rest.consume_front(name) &&
+         (rest.empty() || rest.front() == '(' || rest.front() == '<');
+}
+
+/// The kernel of exactly that name, or else the only one that `name` can mean.
+/// An empty name can mean any.
 static Expected<ChosenKernel>
 chooseKernel(StringRef image, const TargetId &device, StringRef name) {
   std::optional<ChosenKernel> chosen;
-  std::vector<std::string> names;
+  std::set<std::string> names, meant;
+  auto isExact = [&] { return chosen && chosen->kernel.name == name; };
   auto search = [&](StringRef bytes) -> Error {
-    if (chosen && !name.empty())
+    if (isExact())
       return Error::success();
     Expected<CodeObject> object = CodeObject::read(bytes);
     if (!object)
       return object.takeError();
     for (const Kernel &kernel : object->kernels) {
-      if (kernel.kind != Kernel::Kind::Normal)
+      if (kernel.kind != Kernel::Kind::Normal || isExact())
         continue;
-      names.push_back(kernel.name);
-      if (!chosen && (name.empty() || kernel.name == name))
+      names.insert(kernel.name);
+      if (kernel.name != name && !name.empty() && !isCalled(kernel.name, name))
+        continue;
+      meant.insert(kernel.name);
+      if (!chosen || kernel.name == name)
         chosen = {bytes.str(), kernel, findSignature(*object, kernel)};
     }
     return Error::success();
   };
   if (Error error = forEachObjectFor(device, image, search))
     return error;
-  if (name.empty() && names.size() != 1)
-    return makeError("choose a kernel with --kernel=NAME; {0}",
-                     listKernelNames({names.begin(), names.end()}));
-  if (!chosen)
+  if (isExact() || meant.size() == 1)
+    return std::move(*chosen);
+  if (!name.empty() && meant.empty())
     return unknownKernelError(name, {names.begin(), names.end()});
-  return std::move(*chosen);
+  return makeError("choose one kernel with --kernel=NAME; {0}",
+                   listKernelNames({meant.begin(), meant.end()}));
 }
 
 static Error parseSizes(StringRef flag, StringRef text,

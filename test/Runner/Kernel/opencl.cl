@@ -24,7 +24,7 @@
 // RUN: not %{run} --kernel=revers 2>&1 | FileCheck %s --check-prefix=NAME
 // NAME: error: {{.*}} no kernel named 'revers'; the kernels are: reverse, isNull
 // RUN: not %{run} 2>&1 | FileCheck %s --check-prefix=CHOOSE
-// CHOOSE: error: {{.*}} choose a kernel with --kernel=NAME; the kernels are: isNull, reverse
+// CHOOSE: error: {{.*}} choose one kernel with --kernel=NAME; the kernels are: isNull, reverse
 
 // RUN: %{run} --kernel=isNull --arg=1xi32 --arg=null --print=0 | FileCheck %s --check-prefix=NULL
 // NULL: {{^}}1{{$}}

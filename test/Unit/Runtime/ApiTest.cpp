@@ -135,8 +135,7 @@ TEST_F(Api, CopiesLaunchesAndCopiesBackInOrder) {
 
 TEST_F(Api, ChecksEachLaunchAndCarriesOn) {
   int *buffer = allocateShared(1);
-  EXPECT_REFUSED(launch("ad", {}),
-                 "no kernel named 'ad'; the kernels are: add, ");
+  EXPECT_REFUSED(launch("ad", {}), "no kernel named 'ad'; the kernels are:");
   EXPECT_REFUSED(launch("add", {}, buffer),
                  "takes 2 arguments, but 1 were given");
   EXPECT_REFUSED(launch("add", {}, buffer, 1.0),
