@@ -11,6 +11,7 @@ hsaco_add_library(HsacoBackend
   Linker.cpp
   LongBlocks.cpp
   MergeNotes.cpp
+  Miscompiles.cpp
   Passes.cpp
   Prepare.cpp
   Recovery.cpp

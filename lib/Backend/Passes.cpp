@@ -4,6 +4,7 @@
 
 #include "Passes.h"
 #include "LongBlocks.h"
+#include "Miscompiles.h"
 
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/InstIterator.h"
@@ -101,6 +102,7 @@ void hsaco::optimize(Module &module, TargetMachine &machine, unsigned level) {
 
 std::string hsaco::emit(Module &module, TargetMachine &machine,
                         CodeGenFileType type) {
+  avoidMiscompiles(module);
   SmallString<0> bytes;
   raw_svector_ostream stream(bytes);
   {
