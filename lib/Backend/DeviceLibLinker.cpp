@@ -13,6 +13,7 @@
 #include "llvm/ADT/StringSet.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Transforms/Utils/Cloning.h"
@@ -114,6 +115,20 @@ static void shareLocals(Module &library, StringRef fileName) {
   }
 }
 
+/// Release 5.2's f16 sine has a test the wrong way round, and gives NaN for
+/// every finite number. The f32 sine is right in all releases.
+static void replaceHalfSine(Module &library) {
+  Function *half = library.getFunction("__ocml_sin_f16"),
+           *single = library.getFunction("__ocml_sin_f32");
+  if (!half || !single || half->isDeclaration())
+    return;
+  half->dropAllReferences();
+  IRBuilder<> builder(BasicBlock::Create(library.getContext(), "", half));
+  Value *sine = builder.CreateCall(
+      single, builder.CreateFPExt(half->getArg(0), builder.getFloatTy()));
+  builder.CreateRet(builder.CreateFPTrunc(sine, builder.getHalfTy()));
+}
+
 static bool isLibraryCall(const Function &function) {
   return function.isDeclaration() && function.getName().starts_with("__");
 }
@@ -163,6 +178,7 @@ Error DeviceLibLinker::copyInto(Module &slice, StringRef name) {
         return module.takeError();
       library = module->release();
       forgetOrigin(*library);
+      replaceHalfSine(*library);
       shareLocals(*library, libraries[index]->getBufferIdentifier());
     }
     GlobalValue *definition = library->getNamedValue(name);
