@@ -8,6 +8,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/WithColor.h"
 
@@ -85,6 +86,10 @@ Expected<std::unique_ptr<MemoryBuffer>> hsaco::readInput(StringRef path) {
   if (path.empty())
     return makeError(
         "no input file; name one, or '-' for standard input (see --help)");
+  // Some devices never end.
+  if (sys::fs::get_file_type(path) == sys::fs::file_type::character_file &&
+      path != "/dev/stdin")
+    return makeError("cannot read '{0}': it is a device, not a file", path);
   ErrorOr<std::unique_ptr<MemoryBuffer>> file = MemoryBuffer::getFileOrSTDIN(
       path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
   if (!file)
