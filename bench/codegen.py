@@ -4,16 +4,18 @@
 from __future__ import annotations
 
 import argparse
-import os
 import re
 import subprocess
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
+from measure import print_table
+from stock import Stock
+
 BENCH = Path(__file__).resolve().parent
 
-# What stock MLIR needs ahead of the passes in stock.sh.
+# What stock MLIR needs ahead of its passes for a gpu.module.
 STOCK_PREPARATION = [
     "--gpu-launch-sink-index-computations",
     "--gpu-kernel-outlining",
@@ -47,11 +49,7 @@ class Cost:
 
 
 def run(*command: str | Path, stdin: bytes = b"") -> bytes:
-    # Stock MLIR writes version 6 unless told otherwise; both sides use 5.
-    environment = {**os.environ, "ABI": "500"}
-    return subprocess.run(
-        command, input=stdin, capture_output=True, check=True, env=environment
-    ).stdout
+    return subprocess.run(command, input=stdin, capture_output=True, check=True).stdout
 
 
 def code_objects(mlir: bytes) -> list[bytes]:
@@ -74,10 +72,8 @@ def count_instructions(disassembly: str) -> int:
 
 
 class Compilers:
-    def __init__(self, build: Path, device_libs: Path, chip: str) -> None:
-        self.build, self.device_libs, self.chip = build, device_libs, chip
-        llvm_bin = os.environ.get("LLVM_BIN") or run("llvm-config-22", "--bindir").decode()
-        self.llvm = Path(llvm_bin.strip())
+    def __init__(self, build: Path, peer: Stock, chip: str) -> None:
+        self.build, self.peer, self.llvm, self.chip = build, peer, peer.llvm, chip
 
     def measure(self, objects: list[bytes]) -> Cost:
         instructions, notes = 0, ""
@@ -107,7 +103,7 @@ class Compilers:
         """None if stock MLIR cannot compile the program."""
         try:
             prepared = run(self.llvm / "mlir-opt", program, *STOCK_PREPARATION)
-            output = run(BENCH / "stock.sh", "-", self.chip, self.device_libs, "-", stdin=prepared)
+            output = run(*self.peer.command(self.chip), stdin=prepared)
         except subprocess.CalledProcessError:
             return None
         return self.measure(code_objects(output))
@@ -121,33 +117,28 @@ class Compilers:
             return self.measure([output.read_bytes()])
 
 
-def print_row(*cells: object) -> None:
-    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
-
-
-def print_header(*titles: str) -> None:
-    print_row(*titles)
-    print("|" + "---|" * len(titles))
-
-
 def compare_with_hip(compilers: Compilers) -> None:
-    print_header("Kernel", "Tuned HIP", "Pipeline", "Ratio", "Stock", "Kernarg bytes (same order)")
+    rows = []
     for source in sorted(BENCH.glob("codegen/*.hip")):
         program = source.with_suffix(".mlir")
         hip, stock = compilers.hip(source), compilers.stock(program)
         ours = compilers.ours(program, "gpu-lower-to-hsaco-pipeline")
         kernargs = ", ".join(str(cost.kernarg_bytes) for cost in (hip, ours, stock) if cost)
         ratio = f"{ours.instructions / hip.instructions:.2f}"
-        print_row(source.stem, hip, ours, ratio, stock or "fails", kernargs)
+        rows.append([source.stem, str(hip), str(ours), ratio, str(stock or "fails"), kernargs])
+    header = ["Kernel", "Tuned HIP", "Pipeline", "Ratio", "Stock", "Kernarg bytes (same order)"]
+    print_table(header, rows)
 
 
 def compare_with_stock(compilers: Compilers, folder: Path) -> None:
-    print_header("Program", "Stock", "`gpu-to-hsaco`", "Pipeline")
+    rows = []
     for program in sorted(folder.glob("*.mlir")):
         stock = compilers.stock(program)
-        costs = [compilers.ours(program, f) for f in ("gpu-to-hsaco", "gpu-lower-to-hsaco-pipeline")]
-        cells = [f"**{cost}**" if stock and cost.exceeds(stock) else cost for cost in costs]
-        print_row(program.stem, stock or "fails", *cells)
+        flags = ["gpu-to-hsaco", "gpu-lower-to-hsaco-pipeline"]
+        costs = [compilers.ours(program, flag) for flag in flags]
+        cells = [f"**{cost}**" if stock and cost.exceeds(stock) else str(cost) for cost in costs]
+        rows.append([program.stem, str(stock or "fails"), *cells])
+    print_table(["Program", "Stock", "`gpu-to-hsaco`", "Pipeline"], rows)
 
 
 def main() -> None:
@@ -156,16 +147,11 @@ def main() -> None:
     parser.add_argument("--chip", default="gfx942")
     parser.add_argument("--programs", type=Path, default=BENCH.parent / "test/Programs")
     args = parser.parse_args()
-    lit_config = (args.build / "test/lit.site.cfg.py").read_text()
-    device_libs = re.search(r'device_libs_dir = r?"(.+)"', lit_config)
-    if not device_libs:
-        parser.error(f"{args.build} was built without ROCm")
-    compilers = Compilers(args.build, Path(device_libs[1]), args.chip)
-
     print(f"Instructions / VGPRs / scratch bytes on {args.chip}. Bold is more than stock.\n")
-    compare_with_hip(compilers)
-    print()
-    compare_with_stock(compilers, args.programs)
+    with tempfile.TemporaryDirectory() as scratch:
+        compilers = Compilers(args.build, Stock(args.build, Path(scratch)), args.chip)
+        compare_with_hip(compilers)
+        compare_with_stock(compilers, args.programs)
 
 
 if __name__ == "__main__":

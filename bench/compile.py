@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import subprocess
 import sys
 import tempfile
@@ -11,6 +10,7 @@ from pathlib import Path
 
 import chart
 from measure import Comparison, Sample, compare, print_table, run
+from stock import Stock
 
 HERE = Path(__file__).resolve().parent
 CHIP = "gfx942"
@@ -20,15 +20,7 @@ Timer = Callable[[], Sample]
 class Bench:
     def __init__(self, build: Path, scratch: Path) -> None:
         self.bin, self.scratch = build / "bin", scratch
-        site = (build / "test/lit.site.cfg.py").read_text()
-        self.libs = re.findall(r'device_libs_dir = r"(.*)"', site)[0]
-        self.llvm = Path(re.findall(r'llvm_tools_dir = r"(.*)"', site)[0])
-        # Stock's pass looks for the libraries and the linker under one root.
-        self.toolkit = scratch / "toolkit"
-        (self.toolkit / "amdgcn").mkdir(parents=True)
-        (self.toolkit / "llvm/bin").mkdir(parents=True)
-        (self.toolkit / "amdgcn/bitcode").symlink_to(self.libs)
-        (self.toolkit / "llvm/bin/ld.lld").symlink_to(self.llvm / "ld.lld")
+        self.peer = Stock(build, scratch)
 
     def workload(self, name: str, size: int | None = None) -> Path:
         path = self.scratch / f"{name}{size or ''}.mlir"
@@ -37,15 +29,8 @@ class Bench:
         return path
 
     def stock(self, source: Path, first_passes: str = "") -> Timer:
-        pipeline = (
-            f"builtin.module({first_passes}rocdl-attach-target{{chip={CHIP} O=2}},"
-            f"gpu.module(convert-gpu-to-rocdl{{chipset={CHIP} runtime=HIP}},"
-            f"reconcile-unrealized-casts),gpu-module-to-binary{{toolkit={self.toolkit}}})"
-        )
-        output = self.scratch / "stock.mlir"
-        return lambda: run(
-            [self.llvm / "mlir-opt", source, f"--pass-pipeline={pipeline}", "-o", output]
-        )
+        command = self.peer.command(CHIP, first_passes)
+        return lambda: run([*command, source, "-o", self.scratch / "stock.mlir"])
 
     def ours(self, source: Path, *flags: str) -> Timer:
         output = f"--output-dir={self.scratch / source.stem}"

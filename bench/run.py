@@ -14,6 +14,8 @@ def main() -> None:
     commands = {
         "compile": [sys.executable, f"{HERE}/compile.py", build],
         "codegen": [sys.executable, f"{HERE}/codegen.py", "--build", build],
+        "emulator": [sys.executable, f"{HERE}/emulator.py", build],
+        "runtime": [sys.executable, f"{HERE}/runtime.py", build],
     }
     for name in names:
         if name not in commands:
