@@ -69,7 +69,8 @@ KERNEL allocates(int *out, int count) {
 // CALL: error: kernel 'callsHost' failed: it asked for the hostcall function-call service, which is refused
 KERNEL callsHost() { __ockl_call_host_function(0x1000, 0, 0, 0, 0, 0, 0, 0); }
 
-// RUN: not %{run} --kernel=endless 2> %t.err | head -1
+// lit's own shell would keep the pipe open.
+// RUN: sh -c '%{run} --kernel=endless --timeout=20 | head -1' 2> %t.err
 // RUN: FileCheck %s --check-prefix=PIPE < %t.err
 // PIPE: error: kernel 'endless' failed: cannot print its output: the pipe is closed
 KERNEL endless() {
