@@ -306,8 +306,8 @@ hsaco::bindArguments(const Kernel &kernel, const KernelSignature *signature,
   return bindings;
 }
 
-/// A zeroed image of the device's buffer, or nothing if that is the array.
-static Expected<std::optional<Array>> makeStaging(const Binding &binding) {
+/// The elements of the device's buffer, if it is not simply the array.
+static std::optional<int64_t> stridedLength(const Binding &binding) {
   const Array &array = *binding.array;
   bool isDense = !binding.offset;
   int64_t denseStride = 1, last = binding.offset;
@@ -318,43 +318,40 @@ static Expected<std::optional<Array>> makeStaging(const Binding &binding) {
   }
   if (isDense || !array.elementCount())
     return std::nullopt;
-  return Array::create(*array.type, {last + 1});
+  return last + 1;
+}
+
+char *Binding::stagedElement(int64_t index) const {
+  return staging->data() + (offset + index) * array->type->bytes;
 }
 
 Error Binding::upload(Device &device) {
   if (!pointerCount)
     return Error::success();
-  Expected<std::optional<Array>> staging = makeStaging(*this);
-  if (!staging)
-    return staging.takeError();
-  const Array &image = *staging ? **staging : *array;
-  unsigned bytes = array->type->bytes;
-  if (*staging)
+  if (std::optional<int64_t> length = stridedLength(*this)) {
+    if (Error error = Array::create(*array->type, {*length}).moveInto(staging))
+      return error;
     array->forEachElement(strides, [&](char *element, int64_t index) {
-      std::memcpy(image.data() + (offset + index) * bytes, element, bytes);
+      std::memcpy(stagedElement(index), element, array->type->bytes);
     });
+  }
   if (Error error =
-          device.allocate(image.byteCount(), Device::MemoryKind::DeviceOnly)
+          device.allocate(image().byteCount(), Device::MemoryKind::DeviceOnly)
               .moveInto(buffer))
     return error;
   for (std::string &value : MutableArrayRef(values).take_front(pointerCount))
     std::memcpy(value.data(), &buffer, sizeof(buffer));
-  return device.copy(buffer, image.data(), image.byteCount());
+  return device.copy(buffer, image().data(), image().byteCount());
 }
 
 Error Binding::download(Device &device) {
   if (!pointerCount)
     return Error::success();
-  Expected<std::optional<Array>> staging = makeStaging(*this);
-  if (!staging)
-    return staging.takeError();
-  const Array &image = *staging ? **staging : *array;
-  if (Error error = device.copy(image.data(), buffer, image.byteCount()))
+  if (Error error = device.copy(image().data(), buffer, image().byteCount()))
     return error;
-  unsigned bytes = array->type->bytes;
-  if (*staging)
+  if (staging)
     array->forEachElement(strides, [&](char *element, int64_t index) {
-      std::memcpy(element, image.data() + (offset + index) * bytes, bytes);
+      std::memcpy(element, stagedElement(index), array->type->bytes);
     });
   return Error::success();
 }

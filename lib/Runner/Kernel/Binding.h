@@ -31,6 +31,14 @@ struct Binding {
   llvm::Error upload(Device &device);
   /// Reads the buffer back into `array`.
   llvm::Error download(Device &device);
+
+private:
+  /// The host's copy of the buffer.
+  const Array &image() const { return staging ? *staging : *array; }
+  char *stagedElement(int64_t index) const;
+
+  /// Only if the buffer is not dense.
+  std::optional<Array> staging;
 };
 
 /// `texts` has one entry for each argument of `signature` or, if that is null,
