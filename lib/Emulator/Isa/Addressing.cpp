@@ -70,9 +70,11 @@ static StringRef verbFor(Access access) {
                                    : "atomic access";
 }
 
-/// The compiler widens a load only as far as its alignment reaches.
+/// The compiler widens a load only as far as its alignment reaches, and makes
+/// an atomic on a byte or a short into one on its word.
 static bool mayBeWidened(Access access, uint64_t address, unsigned size) {
-  return access == Access::Read && address % PowerOf2Ceil(size) == 0;
+  return (access == Access::Read || (access != Access::Write && size == 4)) &&
+         address % PowerOf2Ceil(size) == 0;
 }
 
 /// How many of `size` bytes at `offset` may be touched in `limit` bytes.

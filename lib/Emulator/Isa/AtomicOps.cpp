@@ -16,6 +16,7 @@ using Update = decltype(MemoryDetails::update);
 template <typename Word>
 static Word applyUpdate(const Location &at, Update update, Word data,
                         Word other) {
+  // The word may reach past the allocation; see `MemoryRegion::bytes`.
   auto *target = reinterpret_cast<Word *>(at.bytes);
   Word old = __atomic_load_n(target, __ATOMIC_RELAXED);
   // One thread runs all the waves that share an LDS.

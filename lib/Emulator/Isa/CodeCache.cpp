@@ -59,6 +59,17 @@ static const Instruction *runIllegal(Wave &wave, const Instruction &inst) {
                    wave.group->code->problemAt(inst.pc, size));
 }
 
+static void chainSteps(MutableArrayRef<Instruction> trace) {
+  // Bounds the stack of a build that makes no tail calls.
+  constexpr unsigned mostWeight = 128;
+  for (Instruction &step : reverse(trace.drop_back())) {
+    step.chains =
+        step.mayChain && step.weight + step.next()->weight < mostWeight;
+    if (step.chains)
+      step.weight += step.next()->weight;
+  }
+}
+
 /// Decodes from `pc` until control cannot go on to the next instruction, or
 /// passes a branch into code that is known.
 const Instruction *CodeCache::decodeTrace(uint64_t pc) {
@@ -98,6 +109,8 @@ const Instruction *CodeCache::decodeTrace(uint64_t pc) {
   trace.shrink_to_fit();
   if (context.check)
     markPollingLoads(trace);
+  else
+    chainSteps(trace);
   for (auto [at, index] : starts)
     if (contains(at) && !entry(at).load())
       entry(at).store(&trace[index], std::memory_order_release);

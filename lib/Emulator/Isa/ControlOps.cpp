@@ -222,9 +222,16 @@ static void decodeClock(Decoding &d) {
 static void addMessages(OperationTable &table) {
   table.add("s_memtime s_memrealtime", decodeClock);
   table.add("s_sendmsg_rtn_b32 s_sendmsg_rtn_b64", [](Decoding &d) {
-    if (d.modifier("sendmsg") != "MSG_RTN_GET_REALTIME")
-      d.reject("is only implemented for reading the clock");
+    std::optional<StringRef> message = d.modifier("sendmsg");
     decodeClock(d);
+    if (message == "MSG_RTN_GET_DOORBELL")
+      // The trap sequence of gfx11 asks for its queue's number.
+      d.inst.run = [](Wave &wave, const Instruction &inst) {
+        std::fill_n(&wave.sgprs[inst.dst.index], inst.dst.count, 0);
+        return inst.next();
+      };
+    else if (message != "MSG_RTN_GET_REALTIME")
+      d.reject("is only implemented for reading the clock and the doorbell");
   });
   table.add("s_sendmsg", [](Decoding &d) {
     std::optional<StringRef> message = d.modifier("sendmsg");

@@ -104,7 +104,8 @@ void Decoding::emitTogether(Instruction first, Instruction second) {
   Instruction move = first.dst.part == Part::Whole
                          ? decodeOther("v_mov_b32 tmp, tmp")
                          : decodeOther("v_mov_b16 tmp" + half + ", tmp" + half);
-  move.dst.index = std::exchange(first.dst.index, vgpr::temporary);
+  move.dstRow = move.dst.index = first.dst.index;
+  first.dstRow = first.dst.index = vgpr::temporary;
   steps = {first, second, move};
 }
 

@@ -174,18 +174,27 @@ struct Link {
 
 /// One step of a wave. A machine instruction becomes one of these or a few.
 /// Those that follow each other in the code are adjacent in memory.
-struct Instruction {
+struct alignas(64) Instruction {
+  // A lane kernel needs little but this first cache line.
   Handler run = nullptr;
-  /// What `run` goes on to: a vector operation's lane kernel, or a more general
-  /// load or store.
-  Handler kernel = nullptr;
-  /// How many machine instructions this stands for: no-ops are left out and
-  /// counted here, and the later parts of one instruction count as none.
+  /// How many machine instructions this stands for, with those that it chains
+  /// to. No-ops are left out and counted here, and the later steps of one
+  /// instruction count as none.
   uint16_t weight = 1;
+  /// Whether the handler ends with `proceed`, and whether that runs the next
+  /// step at once.
+  bool mayChain = false, chains = false;
   /// Bit i is set if a lane kernel cannot read source i where it lies.
   uint8_t sourcesToStage = 0;
   /// The `Wave::unusual` bits that matter to this.
   uint8_t sensitivity = 0;
+  /// `dst.index` again.
+  uint16_t dstRow = 0;
+  SourceRows rows[4];
+
+  /// What `run` goes on to: a vector operation's lane kernel, or a more general
+  /// load or store.
+  Handler kernel = nullptr;
   /// The size of one lane's memory access.
   uint8_t bytes = 0;
   /// The counter that guards `dst`, and whether this adds one to it.
@@ -195,7 +204,6 @@ struct Instruction {
   /// may be an atomic one.
   bool isBranch = false, isBarrier = false, polls = false;
   Operand dst;
-  SourceRows rows[4];
   Operand src[4];
   /// Takes one bit per lane: a comparison's result, or a carry.
   Operand flags;
@@ -207,6 +215,11 @@ struct Instruction {
   uint64_t pc = 0;
 
   const Instruction *next() const { return this + 1; }
+  /// For the end of a handler that cannot fault. Jumping straight to the next
+  /// one is much faster than returning to the loop.
+  const Instruction *proceed(Wave &wave) const {
+    return chains ? next()->run(wave, *next()) : next();
+  }
   template <typename T>
   const T &detail() const {
     return *static_cast<const T *>(details);

@@ -140,7 +140,7 @@ void hsaco::emulator::addMemoryOps(OperationTable &table) {
               if (d.chip.major == 9 || d.mnemonic == "global_inv")
                 d.inst.counter = Counter::VectorMemory;
               d.inst.run = [](Wave &, const Instruction &inst) {
-                std::atomic_thread_fence(std::memory_order_seq_cst);
+                std::atomic_thread_fence(std::memory_order_acq_rel);
                 return inst.next();
               };
             });

@@ -70,7 +70,7 @@ static ScalarOperation describe(Function function,
   Handler run = [](Wave &wave, const Instruction &inst) {
     evaluate<Form, Sources...>(instance, wave, inst,
                                std::index_sequence_for<Sources...>());
-    return inst.next();
+    return inst.proceed(wave);
   };
   return {run, Form, scalarType<Result>(), {scalarType<Sources>()...}};
 }
@@ -80,6 +80,7 @@ static void addOperation(OperationTable &table, const Twine &spellings,
   table.add(spellings, [operation](Decoding &d) {
     Instruction &inst = d.inst;
     inst.run = operation.run;
+    inst.mayChain = true;
     if (operation.result != Type::None)
       inst.dst = d.destination(operation.result);
     unsigned count = 0;
@@ -193,7 +194,7 @@ static void addExecUpdate(OperationTable &table, const Twine &spellings,
     wave.setScalar(sgpr::exec, exec);
     wave.setScalar(inst.dst.index, SavesNew ? exec : old);
     wave.sgprs[sgpr::scc] = exec != 0;
-    return inst.next();
+    return inst.proceed(wave);
   };
   addOperation(table, spellings,
                {run, Plain, scalarType<T>(), {scalarType<T>()}});

@@ -303,7 +303,7 @@ static HSACO_INLINE const Instruction *runGeneral(Wave &wave,
   if (wave.unusual & Wave::indexesVgprs)
     indexRegisters(wave, indexed.emplace(inst));
   runInAnyMode<Lanes>(wave, indexed ? *indexed : inst);
-  return inst.next();
+  return inst.proceed(wave);
 }
 
 /// Stages the sources that are scalar or have a sign modifier, then goes on to
@@ -337,7 +337,7 @@ static Instruction stagedForm(bool isReversed) {
                                         2 * (isReversed && i < 2 ? 1 - i : i));
     staged.src[i].index = sgpr::stagedMask;
   }
-  staged.dst.index = vgpr::stagedResult;
+  staged.dstRow = vgpr::stagedResult;
   staged.flags.index = sgpr::stagedMask;
   return staged;
 }
@@ -386,6 +386,8 @@ static void chooseHandler(Decoding &d, Instruction &inst,
   details.staged = &stagedForms[details.isReversed];
   details.generalHandler = HostVariants<runGeneral<Lanes>>::pick(d.useAvx2);
   inst.details = d.keep(details);
+  inst.dstRow = inst.dst.index;
+  inst.mayChain = true;
   auto stagesOnly = [&](unsigned i) {
     return inst.sourcesToStage == 1 << i && !inst.src[i].hasModifiers() &&
            !is64Bit(inst.src[i].type);
@@ -396,6 +398,8 @@ static void chooseHandler(Decoding &d, Instruction &inst,
     inst.run = inst.kernel;
   else if (stagesOnly(0))
     inst.run = HostVariants<runWithScalar<Lanes, 0>>::pick(d.useAvx2);
+  else if (stagesOnly(2))
+    inst.run = HostVariants<runWithScalar<Lanes, 2>>::pick(d.useAvx2);
   else if (stagesOnly(1))
     inst.run = HostVariants<runWithScalar<Lanes, 1>>::pick(d.useAvx2);
   else

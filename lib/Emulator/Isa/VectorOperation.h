@@ -122,10 +122,10 @@ template <typename T>
 class Source {
 public:
   HSACO_INLINE Source(const Wave &wave, const Instruction &inst, unsigned i,
-                      unsigned half) {
+                      size_t half) {
     const Operand &operand = inst.src[i];
     if constexpr (std::is_same_v<T, Lane>)
-      start = {32 * half, wave.isIeee};
+      start = {uint32_t(32 * half), wave.isIeee};
     else if constexpr (std::is_same_v<T, bool>)
       mask = wave.sgprs[operand.index + half] +
              uint32_t(operand.constant >> 32 * half);
@@ -151,10 +151,10 @@ private:
 /// Computes 32 lanes. Those where `keep` is all ones are not written.
 template <bool IsFull, typename Function, typename... Sources>
 HSACO_INLINE void applyToHalf(const Function &function, Wave &wave,
-                              const Instruction &inst, unsigned half,
+                              const Instruction &inst, size_t half,
                               const uint32_t *keep, Sources... sources) {
   using Result = decltype(function(sources[0]...));
-  uint32_t *dst = wave.vgprs[inst.dst.index] + 32 * half, flags = 0;
+  uint32_t *dst = wave.vgprs[inst.dstRow] + 32 * half, flags = 0;
   HSACO_INDEPENDENT_LANES
   for (size_t lane = 0; lane < 32; ++lane) {
     Result result = function(sources[lane]...);
@@ -178,7 +178,7 @@ HSACO_INLINE const Instruction *run(const Function &function, Wave &wave,
                                     std::index_sequence<I...>) {
   if (LLVM_UNLIKELY(wave.unusual & inst.sensitivity))
     return inst.detail<VectorDetails>().generalHandler(wave, inst);
-  unsigned half = 0;
+  size_t half = 0;
   HSACO_ONE_COPY
   do {
     alignas(32) uint32_t keep[32];
@@ -192,8 +192,8 @@ HSACO_INLINE const Instruction *run(const Function &function, Wave &wave,
     }
     applyToHalf<IsFull>(function, wave, inst, half, keep,
                         Source<Sources>(wave, inst, I, half)...);
-  } while (++half < wave.lanes / 32);
-  return inst.next();
+  } while (++half != wave.halves);
+  return inst.proceed(wave);
 }
 
 } // namespace lanewise

@@ -105,6 +105,8 @@ struct alignas(64) Wave {
   /// Where the wave goes on, or the instruction at fault.
   const Instruction *resume;
   unsigned lanes;
+  /// `lanes` / 32.
+  size_t halves;
   /// All ones in wave32, where the upper 32 lanes do not exist.
   uint32_t absentLanes;
   /// The number of this wave in its workgroup.

@@ -189,6 +189,7 @@ void WaveStart::initialize(Wave &wave, std::array<uint32_t, 3> groupId,
     listWorkItems(size);
   unsigned threads = size[0] * size[1] * size[2], first = wave.id * lanes;
   wave.lanes = lanes;
+  wave.halves = lanes / 32;
   wave.absentLanes = lanes == 32 ? ~0u : 0;
   wave.vgprCount = vgprCount;
   wave.agprCount = agprCount;

@@ -228,7 +228,7 @@ static Handler chooseHandler(Decoding &d, Addressing addressing) {
                         ? HostVariants<runStore<Lanes, Bytes>>::pick(d.useAvx2)
                         : HostVariants<runLoad<Lanes, Bytes>>::pick(d.useAvx2);
   d.inst.kernel = general;
-  if constexpr (Bytes == 4 || Bytes == 8 || Bytes == 16) {
+  if constexpr (Bytes >= 4) {
     if (d.useAvx2 && addressing == Addressing::Global)
       return runInChunks<Lanes, Bytes, false, IsStore, false>;
     if (d.useAvx2 && addressing == Addressing::Lds)

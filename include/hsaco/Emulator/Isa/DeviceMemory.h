@@ -19,7 +19,8 @@ struct MemoryRegion {
   /// The address that the device uses.
   uint64_t address = 0;
   uint64_t size = 0;
-  /// Where this process keeps the bytes.
+  /// Where this process keeps the bytes. An atomic may touch the rest of the
+  /// word that holds the last.
   uint8_t *bytes = nullptr;
   bool writable = false;
 };

@@ -42,7 +42,7 @@ for library in ["ocml", "ockl"]:
     text = run("llvm-dis", f"{directory}/{library}.bc", "-o", "-").decode()
     text = re.sub(r"@__oclc_(\w+) = external .* constant (i\d+)", define_constant, text)
     text = re.sub(r"^define .*", keep, text, flags=re.MULTILINE)
-    text = re.sub(r'"target-features"="[^"]*"', "", text)
+    text = re.sub(r'("target-features"="[^"]+)', rf"\1,+wavefrontsize{wave_size}", text)
     parts.append(f"{output}.{library}.ll")
     with open(parts[-1], "w") as part:
         part.write(text)

@@ -185,6 +185,25 @@ TEST(Arithmetic, Float) {
   // clang-format on
 }
 
+TEST(Arithmetic, DivisionEqualsTheHosts) {
+  std::string divide =
+      "v_div_scale_f32 v6, s[10:11], v5, v5, v4; v_rcp_f32 v7, v6; "
+      "v_div_scale_f32 v8, vcc, v4, v5, v4;"
+      "v_fma_f32 v9, -v6, v7, 1.0; v_fmac_f32 v7, v9, v7; v_mul_f32 v9, v8, "
+      "v7; v_fma_f32 v10, -v6, v9, v8; v_fmac_f32 v9, v10, v7;"
+      "v_fma_f32 v6, -v6, v9, v8; v_div_fmas_f32 v6, v6, v7, v9; "
+      "v_div_fixup_f32 v2, v6, v5, v4";
+  // Between them, these are scaled in every way.
+  const uint32_t values[] = {3,     0x00ffffff, 0x0b400001,
+                             three, 0x43000000, 0x7f7fffff};
+  for (uint32_t a : values)
+    for (uint32_t b : values)
+      expectCase(gfx942,
+                 {divide.c_str(),
+                  {a, b},
+                  bit_cast<uint32_t>(bit_cast<float>(a) / bit_cast<float>(b))});
+}
+
 TEST(Arithmetic, FloatModes) {
   // clang-format off
   expectCases({gfx942, gfx1100}, {

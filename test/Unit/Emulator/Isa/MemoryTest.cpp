@@ -229,6 +229,14 @@ TEST(Memory, Atomics) {
       [](unsigned i) { return bit_cast<uint32_t>(float(i)); });
 }
 
+TEST(Memory, AnAtomicOnTheLastByteUsesItsWholeWord) {
+  TestKernel kernel(gfx942,
+                    prepared("ds_write_b8 v3, v3 offset:4; ds_or_b32 v3, v0 "
+                             "offset:4; ds_read_u8 v2, v3 offset:4"));
+  kernel.dispatch.ldsBytes = 5;
+  EXPECT_THAT(kernel.results(), Each(63u));
+}
+
 TEST(Memory, AtomicsAreAtomicForTheHost) {
   constexpr unsigned rounds = 4000;
   TestKernel kernel(
