@@ -40,21 +40,27 @@ bool SpinDetector::repeatsForever(const Group &group, ArrayRef<Wave> waves,
     return false;
   sampledAtWork = work;
 
-  // What comes from outside may change.
-  uint64_t traffic = group.statistics.globalBytesRead + group.clockReads;
-  if (std::exchange(outsideReads, traffic) != traffic) {
+  if (std::exchange(clockReads, group.clockReads) != group.clockReads) {
     remembered.reset();
-    samplesSince = 0;
-    samplesToKeep = 1;
+    matches = samplesSince = 0;
     return false;
   }
-  uint64_t hash = hashState(group, waves);
-  if (hash == remembered)
-    return true;
-  if (++samplesSince == samplesToKeep) {
-    remembered = hash;
+  uint64_t hash = hashState(group, waves),
+           read = group.statistics.globalBytesRead;
+  bool isAlone = read == bytesReadThen;
+  if (hash == remembered) {
+    ++matches;
     samplesSince = 0;
-    samplesToKeep *= 2;
+    bytesReadThen = read;
+    return isAlone;
+  }
+  if (++samplesSince >= samplesToKeep) {
+    remembered = hash;
+    bytesReadThen = read;
+    matches = samplesSince = 0;
+    // A workgroup that has worked for long should still be found soon.
+    samplesToKeep =
+        std::min<uint64_t>(2 * samplesToKeep, isAlone ? UINT32_MAX : 256);
   }
   return false;
 }

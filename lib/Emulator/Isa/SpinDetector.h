@@ -20,9 +20,16 @@ public:
   bool repeatsForever(const Group &group, llvm::ArrayRef<Wave> waves,
                       bool allSleep);
 
+  /// See `Workgroup::repeats`.
+  uint64_t repeats() const { return matches; }
+
 private:
-  uint64_t sampledAtWork = 0, sleeps = 0, outsideReads = 0;
+  uint64_t sampledAtWork = 0, sleeps = 0, clockReads = 0;
   std::optional<uint64_t> remembered;
+  /// The bytes of global memory that had been read when that state was last
+  /// seen.
+  uint64_t bytesReadThen = 0;
+  uint64_t matches = 0;
   uint64_t samplesSince = 0, samplesToKeep = 1;
 };
 

@@ -138,7 +138,6 @@ bool Workgroup::Impl::setUp() {
     races.start(dispatch.ldsBytes);
     waits.resize(std::max<size_t>(waits.size(), waveCount));
   }
-  spins.reset();
 
   // An odd number of cache lines keeps the lanes in different cache sets.
   size_t stride = waveStart.scratchBytes
@@ -267,6 +266,7 @@ void Workgroup::start(const Dispatch &dispatch, std::array<uint32_t, 3> id) {
   impl->group.statistics = {};
   impl->group.faultLane.reset();
   impl->id = id;
+  impl->spins.reset();
   impl->waveCount = 0;
   impl->isSetUp = impl->hasFaulted = false;
 }
@@ -298,6 +298,8 @@ const Fault &Workgroup::fault() const { return impl->group.fault; }
 const Statistics &Workgroup::statistics() const {
   return impl->group.statistics;
 }
+
+uint64_t Workgroup::repeats() const { return impl->spins.repeats(); }
 
 Position Workgroup::position() const {
   // A wave that runs says more than one that waits for it.

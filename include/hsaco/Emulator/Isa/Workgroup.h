@@ -125,6 +125,9 @@ public:
   Position position() const;
   /// Since `start`.
   const Statistics &statistics() const;
+  /// How many times in a row the workgroup's whole state has come back while it
+  /// reads global memory. Only a write from outside can end such a loop.
+  uint64_t repeats() const;
 
 private:
   struct Impl;

@@ -133,6 +133,17 @@ TEST(Workgroup, FindsDeadlock) {
       Status::Waiting);
 }
 
+TEST(Workgroup, CountsRepeatsWhileItWatchesGlobalMemory) {
+  TestKernel stuck(gfx942, "poll: s_load_dword s10, s[4:5]; s_branch poll");
+  EXPECT_EQ(stuck.run(), Status::Paused);
+  EXPECT_GT(stuck.workgroup.repeats(), 10u);
+  TestKernel counting(
+      gfx942,
+      "poll: s_load_dword s10, s[4:5]; s_add_u32 s11, s11, 1; s_branch poll");
+  EXPECT_EQ(counting.run(), Status::Paused);
+  EXPECT_EQ(counting.workgroup.repeats(), 0u);
+}
+
 TEST(Check, FindsLdsRaces) {
   const char *write = "ds_write_b32 v1, v0", *read = "ds_read_b32 v2, v1",
              *add = "ds_add_u32 v1, v0";
