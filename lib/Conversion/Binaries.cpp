@@ -50,10 +50,30 @@ static Attribute makeObject(const DeviceModule &source,
                       : gpu::KernelTableAttr::get(b.getContext(), kernels));
 }
 
+/// The module's handler, if it still means something. One that selects by
+/// target selects by position instead, as the objects spell their targets in
+/// full.
+static Attribute handlerFor(gpu::GPUModuleOp module, int64_t objectCount) {
+  Attribute handler = module.getOffloadingHandlerAttr();
+  auto select = dyn_cast_or_null<gpu::SelectObjectAttr>(handler);
+  if (!select)
+    return handler;
+  int64_t position = objectCount;
+  if (auto index = dyn_cast_or_null<IntegerAttr>(select.getTarget()))
+    position = index.getInt();
+  else if (ArrayAttr targets = module.getTargetsAttr();
+           targets && select.getTarget())
+    position = llvm::find(targets, select.getTarget()) - targets.begin();
+  if (position >= objectCount)
+    return {};
+  Builder b(module);
+  return b.getAttr<gpu::SelectObjectAttr>(b.getI64IntegerAttr(position));
+}
+
 void replaceWithBinary(const ModuleResult &result, ObjectForm form) {
   gpu::GPUModuleOp module = result.source.op;
   // A handler selects one of the objects, so those must stay apart.
-  Attribute handler = module.getOffloadingHandlerAttr();
+  Attribute handler = handlerFor(module, result.objects.size());
   SmallVector<Attribute> objects;
   if (form == ObjectForm::Bundled && result.objects.size() > 1 && !handler) {
     SmallVector<BundledObject> entries;

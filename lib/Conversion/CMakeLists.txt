@@ -15,6 +15,7 @@ hsaco_add_library(HsacoConversion
   ExpandMath.cpp
   ExpandMemory.cpp
   ExpandPrinting.cpp
+  ExpandVector.cpp
   IndexRange.cpp
   Kernels.cpp
   LowerDevice.cpp

@@ -161,10 +161,19 @@ static LogicalResult checkArguments(gpu::LaunchFuncOp launch,
 }
 
 static LogicalResult checkWorkgroupMemory(gpu::LaunchFuncOp launch,
+                                          Operation *kernel,
                                           const Kernel &compiled,
                                           const Chip &chip) {
   Value size = launch.getDynamicSharedMemorySize();
   int64_t dynamic = size ? getConstantIntValue(size).value_or(0) : 0;
+  bool isNone = !size || getConstantIntValue(size) == 0;
+  if (isNone && kernel
+                    ->walk([](gpu::DynamicSharedMemoryOp op) {
+                      return WalkResult(success(op->use_empty()));
+                    })
+                    .wasInterrupted())
+    return launchError(launch) << "has no dynamic_shared_memory_size, but the "
+                                  "kernel uses 'gpu.dynamic_shared_memory'";
   if (dynamic >= 0 && dynamic + compiled.ldsBytes <= chip.maxLdsBytes())
     return success();
   return launchError(launch)
@@ -184,12 +193,19 @@ LogicalResult checkCompiledKernel(const SourceKernel &kernel,
   if (llvm::Error error = compiled->checkLaunchable())
     return emitError(location) << llvm::toString(std::move(error));
 
+  if (compiled->blockLimit < kernel.maxThreads &&
+      (knownBlockSize(kernel.function) || !kernel.launches.empty()))
+    return emitError(location)
+           << "kernel '" << kernel.name() << "' has a block size of "
+           << kernel.maxThreads << " threads, but an attribute limits it to "
+           << compiled->blockLimit;
+
   bool fits = true;
   for (gpu::LaunchFuncOp launch : kernel.launches) {
     fits &= succeeded(
         checkArguments(launch, compiled->kernargs.explicitArguments, options));
-    fits &=
-        succeeded(checkWorkgroupMemory(launch, *compiled, *object.target.chip));
+    fits &= succeeded(checkWorkgroupMemory(launch, kernel.function, *compiled,
+                                           *object.target.chip));
   }
   return success(fits);
 }

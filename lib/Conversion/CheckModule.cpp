@@ -40,10 +40,14 @@ private:
   void checkPrintf(gpu::PrintfOp op);
   void checkAlloca(memref::AllocaOp op);
   void checkNarrowIndex(Operation *op);
+  void checkSize(Operation *op, MemRefType type, unsigned space);
+  void checkAttributions(gpu::GPUFuncOp function);
+  void checkWrite(Operation *op);
 
   const DeviceModule &module;
   const Target &target;
   const CompileOptions &options;
+  SymbolTableCollection symbols;
   llvm::SetVector<Operation *, SmallVector<Operation *>> refused;
 };
 
@@ -63,7 +67,9 @@ static unsigned addressSpace(Type type) {
     return space.getValue() == gpu::AddressSpace::Private ? PrivateSpace
                                                           : GlobalSpace;
   }
-  return getConstantIntValue(memref.getMemorySpace()).value_or(GlobalSpace);
+  if (memref.getMemorySpace().getDialect().getNamespace() == "amdgpu")
+    return GlobalSpace;
+  return getConstantIntValue(memref.getMemorySpace()).value_or(~0u);
 }
 
 /// Why device code cannot have a value of this type; empty if it can.
@@ -79,8 +85,14 @@ static StringRef typeProblem(Type type) {
   if (isa<gpu::MMAMatrixType>(type))
     return "AMD GPUs reach their matrix cores through amdgpu.mfma and "
            "amdgpu.wmma";
-  if (addressSpace(type) > 9)
+  if (addressSpace(type) == 2 || addressSpace(type) > 9)
     return "AMD GPUs have no such address space";
+  if (auto vector = dyn_cast<VectorType>(type);
+      vector && vector.getNumElements() > 8192)
+    return "a vector lives in one thread's registers, and has at most 8192 "
+           "elements";
+  if (type.isInteger(0) || isa<TupleType, NoneType, gpu::AsyncTokenType>(type))
+    return "device code has no such type";
   if (auto complex = dyn_cast<ComplexType>(type))
     return typeProblem(complex.getElementType());
   auto shaped = dyn_cast<ShapedType>(type);
@@ -138,8 +150,77 @@ void ModuleChecker::checkPrintf(gpu::PrintfOp op) {
   }
 }
 
+/// LLVM checks the totals against the chip's limits, but counts in 32 bits.
+void ModuleChecker::checkSize(Operation *op, MemRefType type, unsigned space) {
+  if (!type.hasStaticShape())
+    return;
+  Type scalar = getElementTypeOrSelf(type.getElementType());
+  uint64_t bytes = scalar.isIntOrFloat()
+                       ? llvm::divideCeil(scalar.getIntOrFloatBitWidth(), 8)
+                       : 8;
+  if (auto vector = dyn_cast<VectorType>(type.getElementType()))
+    bytes *= vector.getNumElements();
+  for (uint64_t size : type.getShape())
+    bytes = llvm::SaturatingMultiply(bytes, size);
+  if (llvm::isUInt<31>(bytes))
+    return;
+  InFlightDiagnostic error = refuse(op);
+  error << type << " needs " << bytes << " bytes of ";
+  if (space == WorkgroupSpace)
+    error << "workgroup memory (LDS), over the limit of "
+          << target.chip().maxLdsBytes();
+  else if (space == PrivateSpace)
+    error << "stack (private memory) per thread, over the limit of "
+          << target.chip().maxPrivateBytes(target.waveSize());
+  else
+    error << "a code object, over the limit of 2 GiB; pass a buffer from the "
+             "host";
+}
+
+void ModuleChecker::checkAttributions(gpu::GPUFuncOp function) {
+  auto check = [&](ArrayRef<BlockArgument> buffers, StringRef kind,
+                   unsigned space) {
+    for (Value buffer : buffers) {
+      auto type = cast<MemRefType>(buffer.getType());
+      if (!type.hasStaticShape())
+        refuse(function) << "the " << kind << " attribution " << type
+                         << " needs a static shape";
+      else if (type.getMemorySpace() && addressSpace(type) != space)
+        refuse(function) << "the " << kind << " attribution " << type
+                         << " is in another address space";
+      checkSize(function, type, space);
+    }
+  };
+  check(function.getWorkgroupAttributions(), "workgroup", WorkgroupSpace);
+  check(function.getPrivateAttributions(), "private", PrivateSpace);
+}
+
+/// LLVM would delete a write to constant memory without a word.
+void ModuleChecker::checkWrite(Operation *op) {
+  auto effects = dyn_cast<MemoryEffectOpInterface>(op);
+  for (Value operand : op->getOperands()) {
+    if (!effects || !isa<MemRefType>(operand.getType()))
+      continue;
+    Value base = operand;
+    while (auto view = base.getDefiningOp<ViewLikeOpInterface>())
+      base = view.getViewSource();
+    auto get = base.getDefiningOp<memref::GetGlobalOp>();
+    auto global = get ? symbols.lookupNearestSymbolFrom<memref::GlobalOp>(
+                            get, get.getNameAttr())
+                      : nullptr;
+    bool isConstant = (global && global.getConstant()) ||
+                      addressSpace(operand.getType()) == ConstantSpace;
+    if (isConstant && effects.getEffectOnValue<MemoryEffects::Write>(operand))
+      refuse(op) << "'" << op->getName() << "' writes to constant "
+                 << (global ? "global '" + global.getSymName() + "'"
+                            : Twine("memory"));
+  }
+}
+
 void ModuleChecker::checkAlloca(memref::AllocaOp op) {
   unsigned space = addressSpace(op.getType());
+  checkSize(op, op.getType(),
+            space == WorkgroupSpace ? WorkgroupSpace : PrivateSpace);
   if (space == WorkgroupSpace && op->getNumOperands())
     refuse(op)
         << "'memref.alloca' of workgroup memory needs a static size; use "
@@ -186,8 +267,16 @@ void ModuleChecker::checkOp(Operation *op) {
   if (op->getName().getStringRef() == "vector.print")
     return refuseHostOp("; use 'gpu.printf' in a kernel");
 
+  if (op->getName().getStringRef() == "scf.forall" && op->hasAttr("mapping"))
+    refuse(op) << "every thread would run all of this 'scf.forall'; distribute "
+                  "it by its mapping first";
+  if (op->getName().getStringRef() == "rocdl.ballot" &&
+      op->getResult(0).getType().isInteger(32) && target.waveSize() == 64)
+    refuse(op) << "'rocdl.ballot' has 32 bits, but a wave on "
+               << target.chip().name << " has 64 lanes";
   if (options.indexBitwidth == 32)
     checkNarrowIndex(op);
+  checkWrite(op);
 
   TypeSwitch<Operation *>(op)
       .Case<memref::AllocOp, memref::ReallocOp, gpu::AllocOp>([&](Operation *) {
@@ -212,11 +301,31 @@ void ModuleChecker::checkOp(Operation *op) {
           refuse(op) << "'memref.copy' in a kernel needs ranked memrefs";
       })
       .Case([&](memref::AllocaOp alloca) { checkAlloca(alloca); })
+      .Case([&](memref::MemorySpaceCastOp cast) {
+        unsigned from = addressSpace(cast.getSource().getType()),
+                 to = addressSpace(cast.getType());
+        auto isOnChip = [](unsigned space) {
+          return space == WorkgroupSpace || space == PrivateSpace;
+        };
+        if (from != to && from != FlatSpace && to != FlatSpace &&
+            (isOnChip(from) || isOnChip(to)))
+          refuse(op) << "cannot cast " << cast.getSource().getType() << " to "
+                     << cast.getType()
+                     << ": these address spaces are different memories";
+      })
+      .Case([&](gpu::GPUModuleOp) {
+        refuse(op) << "a 'gpu.module' cannot be inside another";
+      })
+      .Case([&](gpu::GPUFuncOp function) { checkAttributions(function); })
       .Case([&](memref::GlobalOp global) {
+        checkSize(op, global.getType(), addressSpace(global.getType()));
         checkGlobal(op, addressSpace(global.getType()),
                     !global.isExternal() && !global.isUninitialized());
       })
       .Case([&](LLVM::GlobalOp global) {
+        if (global.getThreadLocal_())
+          refuse(op) << "global '" << global.getSymName()
+                     << "' cannot be thread-local on a GPU";
         checkGlobal(op, global.getAddrSpace(), !!global.getValueOrNull());
       })
       .Case<memref::AtomicRMWOp, memref::GenericAtomicRMWOp>([&](Operation *) {
@@ -255,6 +364,11 @@ void ModuleChecker::checkSymbol(Operation *op) {
   StringRef name = symbol.getValue();
   auto function = dyn_cast<FunctionOpInterface>(op);
   bool isDeclaration = function && function.isExternal();
+  if (function && llvm::any_of(function.getResultTypes(),
+                               llvm::IsaPred<UnrankedMemRefType>))
+    refuse(op)
+        << "'" << name
+        << "' returns an unranked memref, which needs a heap to allocate from";
   if (name.empty() || name.contains('\0') || name.front() == '\1')
     refuse(op) << "a symbol in a code object cannot be named " << symbol;
   else if ((function && !isDeclaration && name.starts_with("llvm.")) ||

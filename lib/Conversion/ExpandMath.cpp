@@ -134,7 +134,9 @@ static Value mapElements(Operation *op, Emitter &b,
     SmallVector<int64_t> position = delinearize(i, strides);
     SmallVector<Value> elements;
     for (Value operand : op->getOperands())
-      elements.push_back(vector::ExtractOp::create(b, operand, position));
+      elements.push_back(isa<VectorType>(operand.getType())
+                             ? vector::ExtractOp::create(b, operand, position)
+                             : operand);
     result = vector::InsertOp::create(b, scalar(elements), result, position);
   }
   return result;
@@ -167,7 +169,8 @@ bool expandMath(Operation *op, Emitter &b, Side side) {
     b.replaceWith(mapCall(name));
   } else if (isa<math::SincosOp>(op)) {
     b.replaceWith({mapCall("sin"), mapCall("cos")});
-  } else if (isa<math::FPowIOp>(op)) {
+  } else if (isa<math::FPowIOp>(op) ||
+             (side == Side::Device && isa<LLVM::PowIOp>(op))) {
     b.replaceWith(
         map([&](ValueRange x) { return floatPower(b, side, x[0], x[1]); }));
   } else if (isa<math::IPowIOp>(op)) {

@@ -9,7 +9,6 @@
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -88,59 +87,10 @@ static bool expand(memref::GlobalOp op, Emitter &b) {
   return true;
 }
 
-/// Rewrites an n-D load or store as a transfer, for which there is a lowering.
-template <typename Op>
-static bool expandAccess(Op op, Emitter &b, Value stored, Value mask,
-                         Value passThru) {
-  VectorType type = op.getVectorType();
-  MemRefType memref = op.getMemRefType();
-  if (type.getRank() < 2 || memref.getRank() < type.getRank() ||
-      isa<VectorType>(memref.getElementType()))
-    return false;
-  auto map =
-      AffineMapAttr::get(vector::getTransferMinorIdentityMap(memref, type));
-  ArrayAttr inBounds =
-      b.getBoolArrayAttr(SmallVector<bool>(type.getRank(), true));
-  if (stored) {
-    vector::TransferWriteOp::create(b, stored, op.getBase(), op.getIndices(),
-                                    map, mask, inBounds);
-    b.replaceWith({});
-    return true;
-  }
-  Value padding =
-      arith::ConstantOp::create(b, b.getZeroAttr(type.getElementType()));
-  Value loaded = vector::TransferReadOp::create(
-      b, type, op.getBase(), op.getIndices(), map, padding, mask, inBounds);
-  b.replaceWith(mask ? b.select(mask, loaded, passThru) : loaded);
-  return true;
-}
-
-static bool expand(vector::ScatterOp op, Emitter &b) {
-  if (op.getVectorType().getRank() < 2)
-    return false;
-  for (OpOperand &operand : op->getOpOperands())
-    if (auto type = dyn_cast<VectorType>(operand.get().getType()))
-      operand.set(vector::ShapeCastOp::create(
-          b, VectorType::get(type.getNumElements(), type.getElementType()),
-          operand.get()));
-  return true;
-}
-
 bool expandMemory(Operation *op, Emitter &b) {
   return TypeSwitch<Operation *, bool>(op)
       .Case<memref::CopyOp, memref::AllocaOp, memref::AtomicRMWOp,
-            memref::GlobalOp, vector::ScatterOp>(
-          [&](auto op) { return expand(op, b); })
-      .Case([&](vector::LoadOp op) { return expandAccess(op, b, {}, {}, {}); })
-      .Case([&](vector::StoreOp op) {
-        return expandAccess(op, b, op.getValueToStore(), {}, {});
-      })
-      .Case([&](vector::MaskedLoadOp op) {
-        return expandAccess(op, b, {}, op.getMask(), op.getPassThru());
-      })
-      .Case([&](vector::MaskedStoreOp op) {
-        return expandAccess(op, b, op.getValueToStore(), op.getMask(), {});
-      })
+            memref::GlobalOp>([&](auto op) { return expand(op, b); })
       .Default(false);
 }
 

@@ -27,7 +27,10 @@ bool expandMath(mlir::Operation *op, Emitter &b, Side side);
 /// Arithmetic on types for which MLIR or LLVM has no lowering.
 bool expandArithmetic(mlir::Operation *op, Emitter &b, unsigned indexBitwidth);
 
-/// Strided copies, n-D vector accesses, allocas and the rarer atomics.
+/// Vector operations that stock MLIR lowers only in simpler forms.
+bool expandVector(mlir::Operation *op, Emitter &b);
+
+/// Strided copies, allocas and the rarer atomics.
 bool expandMemory(mlir::Operation *op, Emitter &b);
 /// Lowers `memref.generic_atomic_rmw` of any type and with any body.
 void populateGenericAtomicPattern(const mlir::LLVMTypeConverter &converter,

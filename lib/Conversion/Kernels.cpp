@@ -118,10 +118,11 @@ static int64_t findMaxThreads(const SourceKernel &kernel, unsigned fallback) {
         std::numeric_limits<int64_t>::max());
   if (auto range =
           function->getAttrOfType<StringAttr>("rocdl.flat_work_group_size")) {
-    int64_t limit = 0;
-    return range.getValue().split(',').second.trim().getAsInteger(10, limit)
-               ? 0
-               : limit;
+    auto [low, high] = range.getValue().split(',');
+    int64_t least = 0, limit = 0;
+    bool isRange = !low.trim().getAsInteger(10, least) &&
+                   !high.trim().getAsInteger(10, limit);
+    return isRange && least >= 1 && least <= limit ? limit : 0;
   }
   if (kernel.launches.empty())
     return fallback;

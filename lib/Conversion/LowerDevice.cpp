@@ -17,6 +17,7 @@
 #include "mlir/Dialect/AMDGPU/Transforms/Passes.h"
 #include "mlir/Dialect/AMDGPU/Utils/Chipset.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/Transforms/DialectConversion.h"
 
@@ -131,6 +132,25 @@ DeviceLowering::Impl::emulateBufferAtomics(Operation *module) const {
   return applyPartialConversion(module, supported, std::move(patterns));
 }
 
+/// Gives the attributions that have no address space their own.
+static void placeAttributions(gpu::GPUFuncOp function) {
+  auto b = OpBuilder::atBlockBegin(&function.front());
+  auto place = [&](ArrayRef<BlockArgument> buffers, gpu::AddressSpace space) {
+    for (Value buffer : buffers) {
+      auto flat = llvm::cast<MemRefType>(buffer.getType());
+      if (flat.getMemorySpace())
+        continue;
+      buffer.setType(MemRefType(MemRefType::Builder(flat).setMemorySpace(
+          b.getAttr<gpu::AddressSpaceAttr>(space))));
+      auto cast =
+          memref::MemorySpaceCastOp::create(b, function.getLoc(), flat, buffer);
+      buffer.replaceAllUsesExcept(cast, cast);
+    }
+  };
+  place(function.getWorkgroupAttributions(), gpu::AddressSpace::Workgroup);
+  place(function.getPrivateAttributions(), gpu::AddressSpace::Private);
+}
+
 LogicalResult DeviceLowering::Impl::lower(gpu::GPUModuleOp module) const {
   SmallVector<StringAttr> neverInlined;
   for (auto function : module.getOps<FunctionOpInterface>()) {
@@ -138,6 +158,8 @@ LogicalResult DeviceLowering::Impl::lower(gpu::GPUModuleOp module) const {
     function->removeAttr(LLVM::LLVMDialect::getEmitCWrapperAttrName());
     if (function->hasAttr("no_inline"))
       neverInlined.push_back(function.getNameAttr());
+    if (auto withAttributions = dyn_cast<gpu::GPUFuncOp>(*function))
+      placeAttributions(withAttributions);
     keepHeavyLoopsRolled(function);
     if (barePointers && isKernel(function))
       useBarePointers(function, converter);
@@ -149,7 +171,8 @@ LogicalResult DeviceLowering::Impl::lower(gpu::GPUModuleOp module) const {
            expandCrossLane(op, b, ids, target, converter) ||
            expandPrinting(op, b, target) || expandMath(op, b, Side::Device) ||
            expandArithmetic(op, b, converter.getIndexTypeBitwidth()) ||
-           expandMemory(op, b) || expandPointerCast(op, b, converter));
+           expandMemory(op, b) || expandVector(op, b) ||
+           expandPointerCast(op, b, converter));
   };
   if (failed(structured.lowerComplex(module)) ||
       failed(expandEach(module, expand)) ||

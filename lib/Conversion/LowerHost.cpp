@@ -84,9 +84,10 @@ static void expandHostOp(Operation *op, Emitter &b) {
     expandAssert(assertion, b);
   else if (auto memset = dyn_cast<gpu::MemsetOp>(op))
     expandMemset(memset, b);
-  else if (!expandMath(op, b, Side::Host) &&
-           !expandArithmetic(op, b, /*indexBitwidth=*/64))
-    expandMemory(op, b);
+  else
+    (void)(expandMath(op, b, Side::Host) ||
+           expandArithmetic(op, b, /*indexBitwidth=*/64) ||
+           expandMemory(op, b) || expandVector(op, b));
 }
 
 LogicalResult lowerHost(ModuleOp program, const CompileOptions &options) {

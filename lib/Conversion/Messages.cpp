@@ -47,9 +47,16 @@ void emitMessages(const Messages &messages) {
   };
   llvm::StringMap<Places> placesOfText;
   SmallVector<const Diagnostic *> distinct;
-  for (const Diagnostic &message : messages)
-    if (placesOfText[message.str()].all.insert(message.getLocation()).second)
+  for (const Diagnostic &message : messages) {
+    std::string text = message.str();
+    bool repeatsLast =
+        !distinct.empty() &&
+        distinct.back()->getLocation() == message.getLocation() &&
+        StringRef(text).starts_with("LLVM Translation failed");
+    if (!repeatsLast &&
+        placesOfText[text].all.insert(message.getLocation()).second)
       distinct.push_back(&message);
+  }
 
   for (const Diagnostic *message : distinct) {
     std::string text = message->str();

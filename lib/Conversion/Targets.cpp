@@ -120,6 +120,10 @@ targetsOfModule(ArrayAttr attributes, ArrayRef<TargetChoice> ofOptions,
       return emitError(location)
              << "this module is for AMD GPUs and also for " << attribute
              << "; give each vendor a gpu.module of its own";
+    if (rocdl.getTriple() != amdgpuTriple)
+      return emitError(location)
+             << "the triple is '" << rocdl.getTriple()
+             << "', but code objects for HSA need '" << amdgpuTriple << "'";
     if (ofOptions.empty())
       isValid &= succeeded(
           addTarget(choices, rocdl.getChip(), merge(options, rocdl), location));

@@ -107,6 +107,27 @@ static void applyRoundingModes(llvm::Function &intrinsic) {
   }
 }
 
+/// LLVM's verifier finds the same, but does not say where.
+static LogicalResult checkImmediates(llvm::Function &intrinsic,
+                                     MLIRContext *context) {
+  bool areConstant = true;
+  for (llvm::User *user : intrinsic.users()) {
+    auto *call = dyn_cast<llvm::IntrinsicInst>(user);
+    const llvm::DILocation *place = call ? call->getDebugLoc().get() : nullptr;
+    for (unsigned i = 0; place && i < intrinsic.arg_size(); ++i) {
+      if (!intrinsic.hasParamAttribute(i, llvm::Attribute::ImmArg) ||
+          isa<llvm::Constant>(call->getArgOperand(i)))
+        continue;
+      emitError(FileLineColLoc::get(context, place->getFilename(),
+                                    place->getLine(), place->getColumn()))
+          << "operand " << i << " of '" << intrinsic.getName()
+          << "' must be a constant";
+      areConstant = false;
+    }
+  }
+  return success(areConstant);
+}
+
 static void placeGlobal(llvm::GlobalVariable &global) {
   llvm::Module &module = *global.getParent();
   if (global.getAddressSpace() == WorkgroupSpace &&
@@ -173,10 +194,14 @@ std::unique_ptr<llvm::Module> translateToLLVMIR(ModuleOp lowered,
 
   for (const SourceKernel &kernel : source.kernels)
     markKernel(*module->getFunction(kernel.name()), kernel);
+  bool isValid = true;
   for (llvm::Function &function : *module) {
     placeAllocas(function);
     applyRoundingModes(function);
+    isValid &= succeeded(checkImmediates(function, op.getContext()));
   }
+  if (!isValid)
+    return nullptr;
   for (llvm::GlobalVariable &global :
        llvm::make_early_inc_range(module->globals()))
     placeGlobal(global);

@@ -8,9 +8,14 @@ module attributes {gpu.container_module} {
         attributes {known_block_size = array<i32: 64, 1, 1>, known_grid_size = array<i32: 1, 1, 1>} {
       gpu.return
     }
+    gpu.func @dynamic(%x: i8, %i: index) kernel {
+      %bytes = gpu.dynamic_shared_memory : memref<?xi8, #gpu.address_space<workgroup>>
+      memref.store %x, %bytes[%i] : memref<?xi8, #gpu.address_space<workgroup>>
+      gpu.return
+    }
     gpu.func @limited() kernel attributes {rocdl.flat_work_group_size = "1,32"} { gpu.return }
   }
-  func.func @host(%n: index) {
+  func.func @host(%n: index, %x: i8) {
     %c0 = arith.constant 0 : index
     %c1 = arith.constant 1 : index
     %c64 = arith.constant 64 : index
@@ -32,6 +37,8 @@ module attributes {gpu.container_module} {
     gpu.launch_func @k::@fixed blocks in (%c64, %c1, %c1) threads in (%n, %c1, %c1)
     // expected-error @+1 {{has a block size of 64 threads, over the kernel's limit of 32}}
     gpu.launch_func @k::@limited blocks in (%c1, %c1, %c1) threads in (%c64, %c1, %c1)
+    // expected-error @+1 {{has no dynamic_shared_memory_size, but the kernel uses}}
+    gpu.launch_func @k::@dynamic blocks in (%c1, %c1, %c1) threads in (%c1, %c1, %c1) args(%x : i8, %n : index)
     return
   }
 }

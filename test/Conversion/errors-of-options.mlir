@@ -14,7 +14,9 @@ gpu.module @arguments {
 // -----
 
 gpu.module @arithmetic {
-  gpu.func @kernel(%i: index) kernel {
+  gpu.func @kernel(%i: index, %vote: i1) kernel {
+    // expected-error @+1 {{'rocdl.ballot' has 32 bits, but a wave on gfx942 has 64 lanes}}
+    %votes = rocdl.ballot %vote : i32
     // expected-error @+1 {{the index 4294967296 does not fit, as index-bitwidth is 32}}
     %large = arith.constant 0x100000000 : index
     %c40 = arith.constant 40 : index

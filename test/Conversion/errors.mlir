@@ -228,3 +228,68 @@ gpu.module @limits {
 
 // expected-error @+1 {{this module is for AMD GPUs and also for #nvvm.target}}
 gpu.module @vendors [#rocdl.target, #nvvm.target] {}
+
+// -----
+
+// expected-error @+1 {{the triple is 'amdgcn-amd-amdpal'}}
+gpu.module @graphics [#rocdl.target<triple = "amdgcn-amd-amdpal">] {}
+
+// -----
+
+gpu.module @buffers {
+  memref.global constant @table : memref<4xf32> = dense<1.0>
+  // expected-error @+1 {{needs 4000000000 bytes of a code object, over the limit of 2 GiB}}
+  memref.global @huge : memref<1000000000xf32> = uninitialized
+  // expected-error @+1 {{global 'each' cannot be thread-local}}
+  llvm.mlir.global thread_local @each(0 : i32) : i32
+  // expected-error @+1 {{'unranked' returns an unranked memref}}
+  func.func private @unranked() -> memref<*xf32>
+  // expected-error @+1 {{the workgroup attribution 'memref<?xf32, 3>' needs a static shape}}
+  gpu.func @dynamic() workgroup(%a: memref<?xf32, 3>) kernel { gpu.return }
+  // expected-error @+1 {{the private attribution 'memref<4xf32, 3>' is in another address space}}
+  gpu.func @elsewhere() private(%a: memref<4xf32, 3>) kernel { gpu.return }
+  // expected-error @+1 {{needs 4294967312 bytes of workgroup memory (LDS), over the limit of 65536}}
+  gpu.func @wraps() workgroup(%a: memref<1073741828xf32, 3>) kernel { gpu.return }
+  // expected-error @+1 {{no such address space}}
+  gpu.func @named(%a: memref<4xf32, "shared">) kernel { gpu.return }
+  gpu.func @kernel(%x: f32, %i: index, %global: memref<4xf32, 1>) kernel {
+    %table = memref.get_global @table : memref<4xf32>
+    %part = memref.subview %table[0] [2] [1] : memref<4xf32> to memref<2xf32, strided<[1]>>
+    // expected-error @+1 {{'memref.store' writes to constant global 'table'}}
+    memref.store %x, %part[%i] : memref<2xf32, strided<[1]>>
+    // expected-error @+1 {{these address spaces are different memories}}
+    %shared = memref.memory_space_cast %global : memref<4xf32, 1> to memref<4xf32, 3>
+    // expected-error @+1 {{has at most 8192 elements}}
+    %long = vector.broadcast %x : f32 to vector<100000xf32>
+    // expected-error @+1 {{every thread would run all of this 'scf.forall'}}
+    scf.forall (%thread) in (4) {
+    } {mapping = [#gpu.thread<x>]}
+    gpu.return
+  }
+  // expected-error @+1 {{a 'gpu.module' cannot be inside another}}
+  gpu.module @inner {}
+}
+
+// -----
+
+gpu.module @immediate {
+  gpu.func @kernel(%x: i32) kernel {
+    // expected-error @+1 {{operand 1 of 'llvm.amdgcn.ds.swizzle' must be a constant}}
+    %y = rocdl.ds_swizzle %x, %x : (i32, i32) -> i32
+    gpu.return
+  }
+}
+gpu.module @unknown {
+  gpu.func @kernel() kernel {
+    // expected-error @+1 {{could not find LLVM intrinsic: "llvm.amdgcn.nonsense"}}
+    llvm.call_intrinsic "llvm.amdgcn.nonsense"() : () -> ()
+    gpu.return
+  }
+}
+gpu.module @contradiction {
+  // expected-error @+1 {{has a block size of 512 threads, but an attribute limits it to 64}}
+  gpu.func @kernel() kernel
+      attributes {known_block_size = array<i32: 512, 1, 1>, rocdl.max_flat_work_group_size = 64 : i32} {
+    gpu.return
+  }
+}

@@ -3,7 +3,7 @@
 // RUN: %{rdna} %t.mlir --index-bitwidth=32 | FileCheck %s --match-full-lines
 
 !Result = vector<4xi32>
-!Out = memref<14x!Result>
+!Out = memref<17x!Result>
 !Square = vector<2x2xi32>
 !Table = memref<3x4xi32>
 
@@ -98,6 +98,26 @@ func.func @compute(%c3: index, %out: !Out) -> index {
   %written = vector.load %buffer[%c1, %c0] : memref<2x4xi32>, !Result
   // CHECK-COUNT-2: ( 76, 92, 0, 12 )
   affine.store %written, %out[13] : !Out
-  %count = arith.constant 14 : index
+
+  %bytes = arith.trunci %all : vector<3x4xi32> to vector<3x4xi8>
+  %columns = vector.transpose %bytes, [1, 0] : vector<3x4xi8> to vector<4x3xi8>
+  %weights = arith.constant dense<[100, 1, -2]> : vector<3xi8>
+  %mixed = vector.contract {
+      indexing_maps = [affine_map<(i, k) -> (i, k)>, affine_map<(i, k) -> (k)>, affine_map<(i, k) -> (i)>],
+      iterator_types = ["parallel", "reduction"]}
+      %columns, %weights, %woven : vector<4x3xi8>, vector<3xi8> into !Result
+  // CHECK-COUNT-2: ( 1032, 1131, 1246, 1345 )
+  affine.store %mixed, %out[14] : !Out
+  %smallest = vector.contract {
+      indexing_maps = [affine_map<(i, k) -> (i, k)>, affine_map<(i, k) -> (k)>, affine_map<(i, k) -> (i)>],
+      iterator_types = ["parallel", "reduction"], kind = #vector.kind<minsi>}
+      %columns, %weights, %woven : vector<4x3xi8>, vector<3xi8> into !Result
+  // CHECK-COUNT-2: ( -60, -62, -64, -66 )
+  affine.store %smallest, %out[15] : !Out
+  %changed = vector.insert %pad, %all[%c2, %c3] : i32 into vector<3x4xi32>
+  %row = vector.extract %changed[%c2] : !Result from vector<3x4xi32>
+  // CHECK-COUNT-2: ( 30, 31, 32, -1 )
+  affine.store %row, %out[16] : !Out
+  %count = arith.constant 17 : index
   return %count : index
 }

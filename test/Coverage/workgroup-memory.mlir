@@ -7,9 +7,10 @@ module attributes {gpu.container_module} {
     memref.global "private" @shared : memref<128xi32, #lds> = uninitialized
 
     // Each thread writes five buffers, and reads what the opposite thread wrote.
+    // An attribution needs no address space.
     gpu.func @mirror(%out: memref<128xvector<5xi32>>)
-        workgroup(%odd: memref<129xi8, #lds>)
-        private(%own: memref<128xi32, #gpu.address_space<private>>) kernel {
+        workgroup(%odd: memref<129xi8>)
+        private(%own: memref<128xi32>) kernel {
       %c0 = arith.constant 0 : index
       %c127 = arith.constant 127 : index
       %t = gpu.thread_id x
@@ -25,22 +26,22 @@ module attributes {gpu.container_module} {
       %dynamic = memref.view %bytes[%c0][] : memref<?xi8, #lds> to memref<128xi64, #lds>
       %narrow = arith.trunci %v : i32 to i8
       %wide = arith.extui %v4 : i32 to i64
-      memref.store %narrow, %odd[%t] : memref<129xi8, #lds>
+      memref.store %narrow, %odd[%t] : memref<129xi8>
       memref.store %v2, %global[%t] : memref<128xi32, #lds>
       memref.store %v3, %local[%t] : memref<128xi32, #lds>
       memref.store %wide, %dynamic[%t] : memref<128xi64, #lds>
       affine.for %i = 0 to 128 {
-        memref.store %v, %own[%i] : memref<128xi32, #gpu.address_space<private>>
+        memref.store %v, %own[%i] : memref<128xi32>
       }
       gpu.barrier
 
-      %a8 = memref.load %odd[%opposite] : memref<129xi8, #lds>
+      %a8 = memref.load %odd[%opposite] : memref<129xi8>
       %a = arith.extui %a8 : i8 to i32
       %b = memref.load %global[%opposite] : memref<128xi32, #lds>
       %c = memref.load %local[%opposite] : memref<128xi32, #lds>
       %d64 = memref.load %dynamic[%opposite] : memref<128xi64, #lds>
       %d = arith.trunci %d64 : i64 to i32
-      %e = memref.load %own[%opposite] : memref<128xi32, #gpu.address_space<private>>
+      %e = memref.load %own[%opposite] : memref<128xi32>
       %all = vector.from_elements %a, %b, %c, %d, %e : vector<5xi32>
       memref.store %all, %out[%t] : memref<128xvector<5xi32>>
       gpu.return
