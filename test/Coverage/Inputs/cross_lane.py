@@ -21,7 +21,7 @@ def shuffle(mode, offset, width, element="i32", is_constant=True):
     def model(thread, threads):
         segment = 1 << (width - 1).bit_length()
         own = thread % segment
-        source = {"xor": own ^ offset, "up": own - offset, "down": own + offset, "idx": offset}[mode]
+        source = dict(xor=own ^ offset, up=own - offset, down=own + offset, idx=offset)[mode]
         return value(thread - own + source) if 0 <= source < width else -1
 
     def operand(name, number):
@@ -84,7 +84,8 @@ REDUCTIONS = [
     ("%f = arith.sitofp %v : i32 to f64 %s = gpu.subgroup_reduce add %f : (f64) -> f64 "
      "%r = arith.fptosi %s : f64 to i32", subgroup_reduce("add", int.__add__)[1]),
     all_reduce("%r = gpu.all_reduce add %v uniform {} : (i32) -> i32", int.__add__),
-    all_reduce("%f = arith.sitofp %v : i32 to f16 %s = gpu.all_reduce minimumf %f {} : (f16) -> f16 "
+    all_reduce("%f = arith.sitofp %v : i32 to f16 "
+               "%s = gpu.all_reduce minimumf %f {} : (f16) -> f16 "
                "%r = arith.fptosi %s : f16 to i32", min),
     # A body that does not commute: the last value over 90, or else the first.
     all_reduce("%r = gpu.all_reduce %v uniform { ^bb0(%a: i32, %b: i32): "

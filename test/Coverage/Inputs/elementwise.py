@@ -127,7 +127,8 @@ def function_for(name, scalar, ops, inputs, shape):
         f"%data = memref.view %raw[%i0][] : {raw} to {buffer}",
     ]
     for i, value in enumerate([a for a, _ in inputs] + [b for _, b in inputs]):
-        lines += [f"%v{i} = arith.constant {value} : {wide}", f"memref.store %v{i}, %flat[%i{i}] : {flat}"]
+        lines += [f"%v{i} = arith.constant {value} : {wide}",
+                  f"memref.store %v{i}, %flat[%i{i}] : {flat}"]
     lines += [
         "gpu.launch blocks(%bx, %by, %bz) in (%gx = %i1, %gy = %i1, %gz = %i1)",
         f"threads(%t, %ty, %tz) in (%sx = %i{rows}, %sy = %i1, %sz = %i1) {{",
@@ -155,7 +156,8 @@ def main():
     for scalar in ["i1", "i8", "i16", "i32", "i64", *TOLERANCES]:
         is_float = scalar in TOLERANCES
         bits = 0 if is_float else int(scalar[1:])
-        ops, inputs = (float_ops(), FLOAT_INPUTS) if is_float else (integer_ops(bits), INTEGER_INPUTS)
+        ops = float_ops() if is_float else integer_ops(bits)
+        inputs = FLOAT_INPUTS if is_float else INTEGER_INPUTS
         for shape in ["", "2x2"] if scalar in ("i16", "f16", "f32") else [""]:
             names.append(f"on_{scalar}_{shape}")
             lines += function_for(names[-1], scalar, ops, inputs, shape)
