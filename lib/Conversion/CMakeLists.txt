@@ -21,6 +21,7 @@ hsaco_add_library(HsacoConversion
   LowerDevice.cpp
   LowerHost.cpp
   Messages.cpp
+  Outline.cpp
   Passes.cpp
   Progress.cpp
   Specialize.cpp

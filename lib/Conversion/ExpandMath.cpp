@@ -46,9 +46,8 @@ static bool isNativeOnDevice(StringRef name, Type type) {
 static Value callMath(Emitter &b, Side side, StringRef name,
                       ValueRange operands) {
   Type type = operands.front().getType();
-  // In release 5.2.3 of the device libs, __ocml_sin_f16 returns only NaN.
-  bool hasHalf = side == Side::Device && name != "sin";
-  bool exists = type.isF64() || type.isF32() || (type.isF16() && hasHalf);
+  bool exists =
+      type.isF64() || type.isF32() || (type.isF16() && side == Side::Device);
   Type computed = exists ? type : b.getF32Type();
   SmallVector<Value> arguments;
   for (Value operand : operands)

@@ -7,9 +7,10 @@
 #include "Dialects.h"
 #include "Lowering.h"
 #include "Messages.h"
+#include "Outline.h"
 #include "Specialize.h"
 
-#include "mlir/Dialect/GPU/Transforms/Passes.h"
+#include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassInstrumentation.h"
 #include "mlir/Pass/PassManager.h"
 
@@ -26,22 +27,6 @@ static std::unique_ptr<Pass> createPipelinePass(const CompileOptions &options);
 #include "Passes.h.inc"
 
 namespace {
-
-bool hasInlineLaunch(ModuleOp program) {
-  return program
-      ->walk<WalkOrder::PreOrder>([](Operation *op) {
-        if (isa<gpu::GPUModuleOp>(op))
-          return WalkResult::skip();
-        return isa<gpu::LaunchOp>(op) ? WalkResult::interrupt()
-                                      : WalkResult::advance();
-      })
-      .wasInterrupted();
-}
-
-void addOutlining(OpPassManager &pm) {
-  pm.addPass(createGpuLaunchSinkIndexComputationsPass());
-  pm.addPass(createGpuKernelOutliningPass());
-}
 
 template <typename T>
 void assign(T &value, const Pass::Option<T> &option) {
@@ -74,11 +59,10 @@ protected:
   }
 
   LogicalResult outline() {
-    if (!hasInlineLaunch(this->getOperation()))
-      return success();
+
     OpPassManager pm(ModuleOp::getOperationName());
-    addOutlining(pm);
-    return this->runPipeline(pm, this->getOperation());
+    prepareOutlining(this->getOperation(), pm);
+    return pm.empty() ? success() : this->runPipeline(pm, this->getOperation());
   }
 
   LogicalResult compile(ObjectForm form) {
@@ -178,13 +162,5 @@ void buildGpuLowerToHsacoPipeline(OpPassManager &pm,
 }
 
 void registerHsacoPasses() { registerGeneratedPasses(); }
-
-LogicalResult outlineKernels(ModuleOp program) {
-  if (!hasInlineLaunch(program))
-    return success();
-  PassManager pm(program.getContext());
-  addOutlining(pm);
-  return pm.run(program);
-}
 
 } // namespace hsaco

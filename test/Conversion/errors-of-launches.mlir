@@ -82,3 +82,22 @@ func.func @inline() {
   }
   return
 }
+
+// -----
+
+memref.global @shared : memref<i32> = dense<0>
+memref.global @own : memref<i32> = dense<0>
+func.func @globals(%n: index, %x: i32) -> i32 {
+  gpu.launch blocks(%bx, %by, %bz) in (%gx = %n, %gy = %n, %gz = %n)
+             threads(%tx, %ty, %tz) in (%sx = %n, %sy = %n, %sz = %n) {
+    // expected-warning @+1 {{this kernel gets its own copy of global 'shared'}}
+    %shared = memref.get_global @shared : memref<i32>
+    %own = memref.get_global @own : memref<i32>
+    memref.store %x, %shared[] : memref<i32>
+    memref.store %x, %own[] : memref<i32>
+    gpu.terminator
+  }
+  %shared = memref.get_global @shared : memref<i32>
+  %y = memref.load %shared[] : memref<i32>
+  return %y : i32
+}

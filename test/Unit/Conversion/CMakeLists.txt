@@ -1,0 +1,1 @@
+hsaco_add_unit_tests(ConversionTests CompileTest.cpp LINK HsacoConversion)
