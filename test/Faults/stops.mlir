@@ -24,6 +24,8 @@ module attributes {gpu.container_module} {
       %one = arith.constant 1 : i32
       // TIMEOUT: error: kernel 'lock': timeout: it has not finished after 0.2 s
       // TIMEOUT: stops.mlir:{{[0-9]+}}:
+      // DEADLOCK: error: kernel 'lock': deadlock: every running workgroup waits in a loop
+      // DEADLOCK: stops.mlir:{{[0-9]+}}:
       scf.while : () -> () {
         %old = memref.atomic_rmw assign %one, %flag[] : (i32, !Flag) -> i32
         %taken = arith.cmpi ne, %old, %zero : i32
@@ -70,6 +72,7 @@ module attributes {gpu.container_module} {
   }
 
   // RUN: %{fails} spin --timeout=0.2 | FileCheck %s --check-prefix=TIMEOUT
+  // RUN: %{fails} spin --chip=gfx1100 | FileCheck %s --check-prefix=DEADLOCK
   func.func @spin() {
     %c1 = arith.constant 1 : index
     %c2 = arith.constant 2 : index

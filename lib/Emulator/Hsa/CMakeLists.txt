@@ -1,7 +1,8 @@
 hsaco_add_shared_library(HsacoEmulator
   AgentApi.cpp CopyApi.cpp ExecutableApi.cpp MemoryApi.cpp QueueApi.cpp SignalApi.cpp SystemApi.cpp
-  Device.cpp Launch.cpp LoadedObject.cpp Memory.cpp MemoryFaults.cpp Metadata.cpp Monitor.cpp
-  Options.cpp Queue.cpp Report.cpp Scheduler.cpp Signals.cpp SourceLines.cpp Threads.cpp Worker.cpp
+  DeadlockWatch.cpp Device.cpp Launch.cpp LoadedObject.cpp Memory.cpp MemoryFaults.cpp Metadata.cpp
+  Monitor.cpp Options.cpp Queue.cpp Report.cpp Scheduler.cpp Signals.cpp SourceLines.cpp Threads.cpp
+  Worker.cpp
   EXPORTS Exports.map
   LINK HsacoEmulatorIsa HsacoTarget)
 hsaco_use_hsa_headers(HsacoEmulator)

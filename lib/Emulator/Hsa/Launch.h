@@ -54,6 +54,8 @@ public:
 
   Clock::time_point startTime;
   std::atomic<bool> isCancelled{false};
+  /// Those whose workgroups all wait in loops, with no room or need for more.
+  std::atomic<unsigned> spinningWorkers{0};
   /// The first workgroup that no worker has claimed.
   alignas(64) std::atomic<uint64_t> nextWorkgroup{0};
 

@@ -239,6 +239,11 @@ void Scheduler::leave(Launch &launch, const Statistics &statistics,
   wakeWorkers(guard, isIdle);
 }
 
+bool Scheduler::runsOnlySpinning(const Launch &launch) {
+  std::lock_guard guard(mutex);
+  return running.size() == 1 && launch.spinningWorkers == launch.workers;
+}
+
 void Scheduler::findForgottenDoorbells() {
   std::lock_guard guard(mutex);
   Clock::time_point now = Clock::now();

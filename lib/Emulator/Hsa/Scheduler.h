@@ -41,6 +41,8 @@ public:
   /// one will `join` next.
   void leave(Launch &launch, const Statistics &statistics,
              std::optional<Failure> failure, bool isIdle);
+  /// Whether `launch` is all that runs, and all its workers spin.
+  bool runsOnlySpinning(const Launch &launch);
 
   // For the monitor.
 

@@ -64,6 +64,22 @@ void markListener(hsa_signal_t signal) {
     __atomic_store_n(&signalOf(signal).reserved1, 1, __ATOMIC_RELAXED);
 }
 
+constexpr std::chrono::nanoseconds longestBlock = 200ms;
+
+/// Milliseconds, which wrap around.
+static uint32_t coarseTime() { return Clock::now().time_since_epoch() / 1ms; }
+
+static void markAwaited(hsa_signal_t signal) {
+  __atomic_store_n(&signalOf(signal).reserved3[0], coarseTime(),
+                   __ATOMIC_RELAXED);
+}
+
+bool isAwaited(hsa_signal_t signal) {
+  uint32_t marked =
+      __atomic_load_n(&signalOf(signal).reserved3[0], __ATOMIC_RELAXED);
+  return marked && coarseTime() - marked < 2 * longestBlock / 1ms;
+}
+
 void waitForSignals(llvm::ArrayRef<hsa_signal_t> signals, uint64_t timeout,
                     hsa_wait_state_t state, llvm::function_ref<bool()> done) {
   // ROCr polls in these cases, and so sees changes that raise no interrupt.
@@ -78,12 +94,13 @@ void waitForSignals(llvm::ArrayRef<hsa_signal_t> signals, uint64_t timeout,
   if (spinBriefly(done))
     return;
   Event &event = signals.size() == 1 ? eventOf(signals[0]) : anySignal;
-  std::chrono::nanoseconds longestSleep = polls ? 1ms : 1h;
+  std::chrono::nanoseconds longestSleep = polls ? 1ms : longestBlock;
   for (;;) {
     uint32_t seen = event.current();
     uint64_t spent = (Clock::now() - start) / 1ns;
     if (done() || spent >= timeout)
       return;
+    llvm::for_each(signals, markAwaited);
     event.wait(seen, std::chrono::nanoseconds(std::min<uint64_t>(
                          timeout - spent, longestSleep.count())));
   }

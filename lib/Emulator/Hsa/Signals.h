@@ -39,6 +39,8 @@ void waitForSignals(llvm::ArrayRef<hsa_signal_t> signals, uint64_t timeout,
 /// Whether the host has ever waited for `signal`, or given it a handler.
 bool hasListener(hsa_signal_t signal);
 void markListener(hsa_signal_t signal);
+/// Whether a host thread is blocked on `signal`, or has only just woken.
+bool isAwaited(hsa_signal_t signal);
 
 /// Signals are recycled but never unmapped: a waiter may destroy one while the
 /// thread that changed it is still waking others.

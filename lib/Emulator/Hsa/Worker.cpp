@@ -6,9 +6,9 @@
 // grid. Only when a workgroup sleeps or takes very long, and so may be waiting
 // for a later one, do more become resident beside it.
 
+#include "DeadlockWatch.h"
 #include "Device.h"
 #include "Report.h"
-#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 using namespace std::chrono_literals;
@@ -21,7 +21,6 @@ namespace {
 constexpr uint64_t turnBudget = 100'000, youngerBudget = 2'000;
 /// After this many with no workgroup finished, one more becomes resident.
 constexpr uint64_t stallBudget = 1'000'000;
-constexpr Clock::duration listenerPatience = 2s;
 
 struct Resident {
   std::unique_ptr<Workgroup> workgroup;
@@ -37,7 +36,7 @@ struct Share {
   /// Oldest first.
   SmallVector<Resident, 1> residents;
   uint64_t stalledFor = 0;
-  std::optional<Clock::time_point> unheardSince;
+  DeadlockWatch deadlocks;
   Statistics statistics;
   std::optional<Failure> failure;
 
@@ -61,6 +60,9 @@ private:
   Workgroup::Status resume(Share &share, size_t index, uint64_t budget);
   void retire(Share &share, size_t index);
   MaybeRefusal reasonToStop(Share &share) const;
+  bool canAdmit(const Share &share) const {
+    return !share.isExhausted && share.launch->wavesPerWorkgroup <= freeWaves;
+  }
 
   Device &device;
   Memory::Reader reader;
@@ -74,7 +76,7 @@ private:
 /// Starts the next workgroup, if there is one and room for it.
 bool Worker::admit(Share &share) {
   Launch &launch = *share.launch;
-  if (share.isExhausted || launch.wavesPerWorkgroup > freeWaves)
+  if (!canAdmit(share))
     return false;
   if (share.next == share.end) {
     // Runs of neighbours keep workers out of each other's cache lines. A grid
@@ -151,7 +153,7 @@ bool Worker::takeTurn(Share &share) {
 }
 
 MaybeRefusal Worker::reasonToStop(Share &share) const {
-  const Launch &launch = *share.launch;
+  Launch &launch = *share.launch;
   if (launch.code.object->isUnloaded)
     return launch.refusal(
         HSA_STATUS_ERROR_INVALID_CODE_OBJECT,
@@ -166,16 +168,11 @@ MaybeRefusal Worker::reasonToStop(Share &share) const {
                           Twine("timeout: it has not finished after ") +
                               seconds + " s");
   }
-  if (!launch.hostcallBuffer || hasListener(launch.hostcallDoorbell) ||
-      !launch.hasPendingHostcall())
-    share.unheardSince.reset();
-  else if (!share.unheardSince)
-    share.unheardSince = Clock::now();
-  else if (Clock::now() - *share.unheardSince > listenerPatience)
-    return launch.refusal(HSA_STATUS_ERROR,
-                          "deadlock: it waits for a hostcall, and no host "
-                          "thread listens to the buffer's doorbell");
-  return std::nullopt;
+  SmallVector<uint64_t> repeats;
+  if (!canAdmit(share))
+    for (const Resident &resident : share.residents)
+      repeats.push_back(resident.workgroup->repeats());
+  return share.deadlocks.check(launch, repeats);
 }
 
 bool Worker::runRound() {
@@ -199,6 +196,7 @@ bool Worker::runRound() {
     }
     while (!share.residents.empty())
       retire(share, share.residents.size() - 1);
+    share.deadlocks.finish(launch);
     device.scheduler.leave(launch, share.statistics, std::move(share.failure),
                            shares.size() == 1);
     shares.erase(shares.begin() + index);
