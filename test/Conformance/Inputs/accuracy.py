@@ -12,11 +12,32 @@ from harness import FLOATS, Case
 
 # The bounds in ULP for f16, and for f32 and f64, from the OpenCL C specification and cl_khr_fp16.
 BOUNDS = {
-    "acos": (2, 4), "acosh": (2, 4), "asin": (2, 4), "asinh": (2, 4), "atan": (2, 5),
-    "atan2": (2, 6), "atanh": (2, 5), "cbrt": (2, 2), "cos": (2, 4), "cosh": (2, 4),
-    "erf": (4, 16), "erfc": (4, 16), "exp": (2, 3), "exp2": (2, 3), "expm1": (2, 3),
-    "log": (2, 3), "log10": (2, 3), "log1p": (2, 2), "log2": (2, 3), "powf": (4, 16),
-    "remf": (0, 0), "rsqrt": (1, 2), "sin": (2, 4), "sinh": (2, 4), "tan": (2, 5), "tanh": (2, 5),
+    "acos": (2, 4),
+    "acosh": (2, 4),
+    "asin": (2, 4),
+    "asinh": (2, 4),
+    "atan": (2, 5),
+    "atan2": (2, 6),
+    "atanh": (2, 5),
+    "cbrt": (2, 2),
+    "cos": (2, 4),
+    "cosh": (2, 4),
+    "erf": (4, 16),
+    "erfc": (4, 16),
+    "exp": (2, 3),
+    "exp2": (2, 3),
+    "expm1": (2, 3),
+    "log": (2, 3),
+    "log10": (2, 3),
+    "log1p": (2, 2),
+    "log2": (2, 3),
+    "powf": (4, 16),
+    "remf": (0, 0),
+    "rsqrt": (1, 2),
+    "sin": (2, 4),
+    "sinh": (2, 4),
+    "tan": (2, 5),
+    "tanh": (2, 5),
 }
 BINARY = {"atan2": "atan2", "powf": "pow", "remf": "fmod"}
 LIBM = ctypes.CDLL("libm.so.6")

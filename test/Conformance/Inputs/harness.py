@@ -121,10 +121,14 @@ class Case:
         return value if source == result else self.op(f"{name} {value} : {source} to {result}")
 
     def select(self, condition, yes, no, kind):
-        return self.op(f"arith.select {condition}, {yes}, {no} : {with_element(kind, 'i1')}, {kind}")
+        return self.op(
+            f"arith.select {condition}, {yes}, {no} : {with_element(kind, 'i1')}, {kind}"
+        )
 
     def position(self, slot, thread="%t"):
-        return self.op(f"arith.addi {thread}, {self.constant(slot * self.threads, 'index')} : index")
+        return self.op(
+            f"arith.addi {thread}, {self.constant(slot * self.threads, 'index')} : index"
+        )
 
     def load(self, slot, kind, thread="%t"):
         word = self.op(f"memref.load %in[{self.position(slot, thread)}] : {WORDS}")
@@ -201,7 +205,8 @@ def program(cases, on_device):
         if on_device:
             run = f"""gpu.launch_func @kernels::@case{i} blocks in (%groups, %one, %one)
               threads in (%block, %one, %one) args(%in : {WORDS}, %out : {WORDS})"""
-        calls.append(f"""scf.execute_region {{
+        calls.append(
+            f"""scf.execute_region {{
           %groups = arith.constant {case.threads // case.block} : index
           %block = arith.constant {case.block} : index
           %reads = arith.constant {case.threads * len(case.inputs[0])} : index
@@ -211,7 +216,8 @@ def program(cases, on_device):
           {run}
           func.call @send(%out, %writes) : ({WORDS}, index) -> ()
           scf.yield
-        }}""")
+        }}"""
+        )
 
     def transfer(function, file):
         return f"""%start = memref.extract_aligned_pointer_as_index %host : {WORDS} -> index
@@ -267,20 +273,34 @@ def execute(cases, on_device, commands):
         shutil.rmtree(path.parent)
         taken.seek(0)
         results = iter(array.array("Q", taken.read()))
-    return [
-        [[next(results) for _ in range(case.threads)] for _ in case.labels] for case in cases
-    ]
+    return [[[next(results) for _ in range(case.threads)] for _ in case.labels] for case in cases]
 
 
 def run_on_cpu(cases):
     """Not optimised, so that the oracle shares no optimiser's mistake with the device."""
-    passes = ["convert-scf-to-cf", "convert-vector-to-llvm", "convert-arith-to-llvm",
-              "convert-to-llvm", "reconcile-unrealized-casts"]
-    helpers = Path(shutil.which("mlir-runner")).resolve().parents[1] / "lib/libmlir_c_runner_utils.so"
-    return execute(cases, False, lambda path: [
-        ["mlir-opt", path, "-o", f"{path}.llvm", *(f"--{name}" for name in passes)],
-        ["mlir-runner", f"{path}.llvm", "--entry-point-result=void", f"--shared-libs={helpers}"],
-    ])
+    passes = [
+        "convert-scf-to-cf",
+        "convert-vector-to-llvm",
+        "convert-arith-to-llvm",
+        "convert-to-llvm",
+        "reconcile-unrealized-casts",
+    ]
+    helpers = (
+        Path(shutil.which("mlir-runner")).resolve().parents[1] / "lib/libmlir_c_runner_utils.so"
+    )
+    return execute(
+        cases,
+        False,
+        lambda path: [
+            ["mlir-opt", path, "-o", f"{path}.llvm", *(f"--{name}" for name in passes)],
+            [
+                "mlir-runner",
+                f"{path}.llvm",
+                "--entry-point-result=void",
+                f"--shared-libs={helpers}",
+            ],
+        ],
+    )
 
 
 def targets():
@@ -307,9 +327,12 @@ class Tally:
                 self.wrong += len(wrong)
                 for t in wrong[:1]:
                     right = hex(theirs[t]) if isinstance(theirs[t], int) else theirs[t]
-                    print(f"{target}: {case.name}: {label}: {len(wrong)} wrong; thread {t} with "
-                          f"{[hex(word) for word in case.inputs[t][:3]]} gave {ours[t]:#x}, "
-                          f"not {right}", flush=True)
+                    print(
+                        f"{target}: {case.name}: {label}: {len(wrong)} wrong; thread {t} with "
+                        f"{[hex(word) for word in case.inputs[t][:3]]} gave {ours[t]:#x}, "
+                        f"not {right}",
+                        flush=True,
+                    )
 
     def finish(self):
         print(f"{self.compared} values compared, {self.wrong} wrong")

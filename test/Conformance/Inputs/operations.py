@@ -16,6 +16,7 @@ def binary(case, name, a, b, kind):
     if name in SHIFTS:
         b = case.op(f"arith.andi {b}, {case.constant(width(kind) - 1, kind)} : {kind}")
     if name in DIVISIONS:
+
         def equals(value, number):
             return case.op(f"arith.cmpi eq, {value}, {case.constant(number, kind)} : {kind}")
 
@@ -34,7 +35,9 @@ def high_product(case, sign, a, b, kind):
 
 
 def compare(case, predicate, a, b, kind):
-    return case.op(f"arith.cmp{'f' if element(kind) in FLOATS else 'i'} {predicate}, {a}, {b} : {kind}")
+    return case.op(
+        f"arith.cmp{'f' if element(kind) in FLOATS else 'i'} {predicate}, {a}, {b} : {kind}"
+    )
 
 
 def float_to_integer(case, sign, value, source, result):

@@ -47,20 +47,25 @@ class Generator:
         if kind in VECTORS:
             parts = [self.pick(element(kind)) for _ in range(int(kind[7]))]
             return case.op(f"vector.from_elements {', '.join(parts)} : {kind}")
-        name, source = rng.choice([value for value in self.values[-12:] + self.values[:6]
-                                   if value[1] not in VECTORS])
+        name, source = rng.choice(
+            [value for value in self.values[-12:] + self.values[:6] if value[1] not in VECTORS]
+        )
         if source in FLOATS and kind in INTEGERS and rng.random() < 0.6:
             name, source = case.bits(name, source), f"i{width(source)}"
         return ops.convert(case, rng.choice("su"), name, source, kind)
 
     def index(self, limit):
-        remainder = self.case.op(f"arith.remui {self.pick('i32')}, {self.case.constant(limit, 'i32')} : i32")
+        remainder = self.case.op(
+            f"arith.remui {self.pick('i32')}, {self.case.constant(limit, 'i32')} : i32"
+        )
         return self.case.cast("arith.index_castui", remainder, "i32", "index")
 
     def condition(self, kind=None):
         kind = kind or self.rng.choice(SCALARS)
         names = ops.FLOAT_PREDICATES if element(kind) in FLOATS else ops.INTEGER_PREDICATES
-        return ops.compare(self.case, self.rng.choice(names), self.pick(kind), self.pick(kind), kind)
+        return ops.compare(
+            self.case, self.rng.choice(names), self.pick(kind), self.pick(kind), kind
+        )
 
     def arithmetic(self):
         rng, case = self.rng, self.case
@@ -104,8 +109,10 @@ class Generator:
             # Each slot has one commutative operation, so the order of the threads does not matter.
             name = rng.choice(("addi", "maxs", "maxu", "mins", "ori"))
             place = case.position(case.output(f"atomic {name}"), self.index(rng.choice((1, 5, 64))))
-            case.op(f"memref.atomic_rmw {name} {self.pick('i64')}, %out[{place}]"
-                    f" : (i64, {WORDS}) -> i64")
+            case.op(
+                f"memref.atomic_rmw {name} {self.pick('i64')}, %out[{place}]"
+                f" : (i64, {WORDS}) -> i64"
+            )
 
     def nested(self, depth, kinds, arguments=()):
         """Writes a region's body, which yields values of `kinds`."""
@@ -131,12 +138,17 @@ class Generator:
             trips = case.cast("arith.index_castui", self.index(7), "index", "i32")
             arguments = [(step, "i32"), *zip(carried, kinds)]
             if choice < 0.8:
-                with case.region(f"{assigned} = scf.for {step} = {zero} to {trips} step {one}"
-                                 f" iter_args({starts}) -> ({types}) : i32"):
-                    case.line(f"scf.yield {', '.join(self.nested(depth, kinds, arguments))} : {types}")
+                with case.region(
+                    f"{assigned} = scf.for {step} = {zero} to {trips} step {one}"
+                    f" iter_args({starts}) -> ({types}) : i32"
+                ):
+                    case.line(
+                        f"scf.yield {', '.join(self.nested(depth, kinds, arguments))} : {types}"
+                    )
             else:
-                self.early_exit_loop(depth, f"{case.fresh()}, {assigned}",
-                                     f"{step} = {zero}, {starts}", arguments)
+                self.early_exit_loop(
+                    depth, f"{case.fresh()}, {assigned}", f"{step} = {zero}, {starts}", arguments
+                )
         self.values += zip(results, kinds)
 
     def early_exit_loop(self, depth, assigned, starts, arguments):
@@ -167,12 +179,18 @@ class Generator:
     def phase(self, received=()):
         rng, case = self.rng, self.case
         # Values that are the same in a whole block reach the scalar unit.
-        self.values = [(case.load(slot, kind, rng.choice(("%t", "%t", "%group"))), kind)
-                       for slot, kind in enumerate(self.input_kinds)]
+        self.values = [
+            (case.load(slot, kind, rng.choice(("%t", "%t", "%group"))), kind)
+            for slot, kind in enumerate(self.input_kinds)
+        ]
         self.values += [(case.cast("arith.index_castui", "%t", "index", "i32"), "i32"), *received]
         self.private_kind = kind = rng.choice(SCALARS)
         private = f"memref<{PRIVATE_SIZE}x{kind}>"
-        self.private, first, i = case.op(f"memref.alloca() : {private}"), self.pick(kind), case.fresh()
+        self.private, first, i = (
+            case.op(f"memref.alloca() : {private}"),
+            self.pick(kind),
+            case.fresh(),
+        )
         zero, one, size = (case.constant(n, "index") for n in (0, 1, PRIVATE_SIZE))
         with case.region(f"scf.for {i} = {zero} to {size} step {one}"):
             case.line(f"memref.store {first}, {self.private}[{i}] : {private}")
