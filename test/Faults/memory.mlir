@@ -110,6 +110,30 @@ module attributes {gpu.container_module} {
     return
   }
 
+  // Seen only when malloc gives the pages back, as it does for large buffers.
+  // RUN: %if !sanitizers %{ %{fails} freed_while_registered | FileCheck %s --check-prefix=STALE %}
+  // STALE: error: the GPU used {{.*}} that the host had freed without unregistering it
+  func.func @freed_while_registered() {
+    %c0 = arith.constant 0 : index
+    %size = arith.constant 10000000 : index
+    %row = memref.alloc (%size) : !Row
+    %unranked = memref.cast %row : !Row to memref<*xi32>
+    gpu.host_register %unranked : memref<*xi32>
+    memref.dealloc %row : !Row
+    call @fill128(%row, %c0) : (!Row, index) -> ()
+    return
+  }
+
+  // RUN: %{fails} far_away | FileCheck %s --check-prefix=FAR
+  // FAR: error: kernel 'fill': a 4-byte write at 0x{{[0-9a-f]+}} is far outside every buffer
+  func.func @far_away() {
+    %first = arith.constant 100000000 : index
+    %c128 = arith.constant 128 : index
+    %row = gpu.alloc (%c128) : !Row
+    call @fill128(%row, %first) : (!Row, index) -> ()
+    return
+  }
+
   // RUN: %{fails} read_past_registered | FileCheck %s --check-prefix=READ
   func.func @read_past_registered() {
     %c1 = arith.constant 1 : index
@@ -134,7 +158,7 @@ module attributes {gpu.container_module} {
 
   // RUN: %{fails} host_reads_device | FileCheck %s --check-prefix=HOST
   // HOST: before
-  // HOST: error: {{.*}}host{{.*}}gpu.memcpy
+  // HOST: error: an access by the host at offset 4 is in a 400-byte buffer in device memory
   func.func @host_reads_device() {
     %c1 = arith.constant 1 : index
     %c100 = arith.constant 100 : index

@@ -4,6 +4,7 @@
 
 #include "Memory.h"
 
+#include "Threads.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MathExtras.h"
 
@@ -80,7 +81,8 @@ std::string Memory::describeReserved(uint64_t address, uint64_t size,
   for (const Allocation &allocation : reverse(released))
     isReleased |= consider(allocation);
   // From further away, the buffer that was meant is anyone's guess.
-  if (!nearest || distanceTo(*nearest) > length >> 15)
+  constexpr uint64_t reach = 16 << 20;
+  if (!nearest || distanceTo(*nearest) > std::max(reach, nearest->size))
     return formatv("at {0:x} is far outside every buffer", address);
 
   std::string name = nameOf(*nearest);
@@ -136,27 +138,39 @@ std::string Memory::describe(uint64_t address, uint64_t size,
 static std::atomic<const Memory *> watchedMemory;
 static struct sigaction previousAction;
 
-static void onSegmentationFault(int number, siginfo_t *info, void *context) {
-  const Memory *memory = watchedMemory;
-  uint64_t address = addressOf(info->si_addr);
-  if (!memory || info->si_code <= 0 || !memory->isReserved(address)) {
-    if (previousAction.sa_flags & SA_SIGINFO)
-      return previousAction.sa_sigaction(number, info, context);
-    sigaction(number, &previousAction, nullptr);
-    raise(number);
-    return;
+/// Empty if a fault at `address` is none of the emulator's business.
+static std::string describeHostFault(const Memory &memory, uint64_t address) {
+  if (memory.isReserved(address)) {
+    std::string text = memory.describe(address, 1, false);
+    text =
+        "an access by the host " + StringRef(text).split("read ").second.str();
+    if (memory.allocationAt(address))
+      text += ", through an address that only the device can use (copy it with "
+              "gpu.memcpy)";
+    return text;
   }
-  // The fault is synchronous and in the user's code, so it is safe to allocate.
-  std::string text = memory->describe(address, 1, false);
-  StringRef place = StringRef(text).split("read ").second;
-  std::optional<Allocation> allocation = memory->allocationAt(address);
-  std::fflush(stdout);
-  std::fprintf(stderr, "error: an access by the host %s%s\n",
-               place.str().c_str(),
-               allocation ? ", through an address that only the device can use "
-                            "(copy it with gpu.memcpy)"
-                          : "");
-  _exit(1);
+  std::optional<Allocation> lock =
+      isEmulatorThread() ? memory.lockAt(address) : std::nullopt;
+  return lock ? "the GPU used " + nameOf(*lock) +
+                    " that the host had freed without unregistering it"
+              : "";
+}
+
+static void onSegmentationFault(int number, siginfo_t *info, void *context) {
+  // This allocates only for a fault in a plain access to a user's buffer.
+  const Memory *memory = watchedMemory;
+  std::string text = memory && info->si_code > 0
+                         ? describeHostFault(*memory, addressOf(info->si_addr))
+                         : "";
+  if (!text.empty()) {
+    std::fflush(stdout);
+    std::fprintf(stderr, "error: %s\n", text.c_str());
+    _exit(1);
+  }
+  if (previousAction.sa_flags & SA_SIGINFO)
+    return previousAction.sa_sigaction(number, info, context);
+  sigaction(number, &previousAction, nullptr);
+  raise(number);
 }
 
 void reportHostFaults(const Memory *memory) {
