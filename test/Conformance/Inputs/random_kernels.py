@@ -217,7 +217,11 @@ def main():
     parser.add_argument("--batch", type=int, default=6, help="kernels in one program")
     parser.add_argument("--everywhere", action="store_true", help="run each on every target")
     parser.add_argument("--print", action="store_true")
+    parser.add_argument("--narrow", action="store_true", help="prefer 16-bit types")
     args = parser.parse_args()
+    if args.narrow:
+        SCALARS[:] = ["f16", "f16", "i16", "i16", "i32", "f32", "i8", "f64"]
+        VECTORS[:] = ["vector<2xf16>", "vector<2xi16>"] * 3
     tally, targets, end = harness.Tally(), harness.targets(), args.first + args.kernels
     for number, first in enumerate(range(args.first, end, args.batch)):
         cases = [Generator(seed).case for seed in range(first, min(first + args.batch, end))]
