@@ -69,10 +69,24 @@ Disassembler::Disassembler(const Chip &chip, unsigned lanes)
 
 Disassembler::~Disassembler() = default;
 
+/// LLVM decodes the reserved values of SDWA's selectors, but crashes printing
+/// them.
+static bool hasReservedSdwaField(ArrayRef<uint8_t> bytes) {
+  constexpr uint8_t sdwaMarker = 0xf9, comparison = 0x3e;
+  if (bytes.size() < 8 || bytes[0] != sdwaMarker || (bytes[1] & 1) ||
+      bytes[3] >> 7)
+    return false;
+  auto isReserved = [](uint8_t selector) { return (selector & 7) == 7; };
+  bool hasBadDestination = isReserved(bytes[5]) || (bytes[5] >> 3 & 3) == 3;
+  return isReserved(bytes[6]) || isReserved(bytes[7]) ||
+         (bytes[3] >> 1 != comparison && hasBadDestination);
+}
+
 std::string Disassembler::disassemble(ArrayRef<uint8_t> bytes, uint64_t &size) {
   MCInst inst;
-  if (parts->decoder->getInstruction(inst, size, bytes, 0, nulls()) ==
-      MCDisassembler::Fail) {
+  if (hasReservedSdwaField(bytes) ||
+      parts->decoder->getInstruction(inst, size, bytes, 0, nulls()) ==
+          MCDisassembler::Fail) {
     size = 4;
     return {};
   }

@@ -49,6 +49,8 @@ TEST(Workgroup, NamesWhatItCannotRun) {
               HasSubstr("FP16_OVFL"));
   EXPECT_THAT(why(gfx942, ".long 0xffffffff"),
               HasSubstr("0xffffffff is not an instruction of gfx942"));
+  EXPECT_THAT(why(gfx942, ".long 0x7e0002f9, 0x00070601"),
+              HasSubstr("is not an instruction"));
   EXPECT_THAT(why(gfx942, "s_setpc_b64 s[4:5]"),
               HasSubstr("outside the program"));
   EXPECT_EQ(TestKernel(gfx942, "s_branch past; .long 0xffffffff; past:").run(),
