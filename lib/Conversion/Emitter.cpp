@@ -176,19 +176,15 @@ Value Emitter::call(StringRef name, Type result, ValueRange arguments,
   return result ? LLVM::PoisonOp::create(*this, result) : Value();
 }
 
-Value Emitter::string(StringRef text, AddressSpace space) {
+Value Emitter::string(StringRef text) {
   std::string bytes = text.str() + '\0';
   OpBuilder detached(context);
   auto global = LLVM::GlobalOp::create(
       detached, getLoc(), LLVM::LLVMArrayType::get(getI8Type(), bytes.size()),
       /*isConstant=*/true, LLVM::Linkage::Private, freshName("__hsaco_text"),
-      getStringAttr(bytes), /*alignment=*/0, space);
+      getStringAttr(bytes));
   symbols().insert(global);
-  Value address = LLVM::AddressOfOp::create(*this, global);
-  if (space == FlatSpace)
-    return address;
-  return LLVM::AddrSpaceCastOp::create(
-      *this, LLVM::LLVMPointerType::get(context), address);
+  return LLVM::AddressOfOp::create(*this, global);
 }
 
 Value Emitter::workgroupBuffer(MemRefType type, unsigned alignment) {

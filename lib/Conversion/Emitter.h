@@ -81,8 +81,8 @@ public:
   /// Calls a function, and declares it if the module has not.
   Value call(llvm::StringRef name, Type result, ValueRange arguments,
              bool variadic = false);
-  /// The flat address of a constant that holds `text` and a NUL.
-  Value string(llvm::StringRef text, AddressSpace space);
+  /// The address of a constant that holds `text` and a NUL.
+  Value string(llvm::StringRef text);
   /// A new global that every thread of a workgroup shares.
   Value workgroupBuffer(mlir::MemRefType type, unsigned alignment = 0);
 

@@ -70,7 +70,7 @@ static void expandPrintf(gpu::PrintfOp op, Emitter &b) {
   for (auto [value, conversion] : llvm::zip(op.getArgs(), conversions))
     words.push_back(toPrintfWord(b, value, conversion));
   Value message = b.call("__ockl_printf_begin", b.getI64Type(), b.i64(0));
-  Value text = b.string(format, ConstantSpace);
+  Value text = b.string(format);
   finishMessage(b, message, text, b.i64(format.size() + 1), words);
   b.replaceWith({});
 }
@@ -138,8 +138,7 @@ static void expandAssert(cf::AssertOp op, Emitter &b, const Target &target) {
   std::string format = assertionFormat(op.getLoc(), op.getMsg()) +
                        " (block (%u, %u, %u), thread (%u, %u, %u))\n";
   b.ifThen(b.bitXor(op.getArg(), b.constant(b.getI1Type(), 1)), [&] {
-    b.call(assertReporter, {},
-           {b.string(format, ConstantSpace), b.i64(format.size() + 1)});
+    b.call(assertReporter, {}, {b.string(format), b.i64(format.size() + 1)});
     b.intrinsic("llvm.trap", {});
   });
   b.replaceWith({});

@@ -26,11 +26,10 @@ static void expandAssert(cf::AssertOp op, Emitter &b) {
     Value allStreams =
         LLVM::ZeroOp::create(b, LLVM::LLVMPointerType::get(b.getContext()));
     b.call("fflush", b.getI32Type(), allStreams);
-    b.call(
-        "dprintf", b.getI32Type(),
-        {b.i32(standardError),
-         b.string(assertionFormat(op.getLoc(), op.getMsg()) + "\n", FlatSpace)},
-        /*variadic=*/true);
+    b.call("dprintf", b.getI32Type(),
+           {b.i32(standardError),
+            b.string(assertionFormat(op.getLoc(), op.getMsg()) + "\n")},
+           /*variadic=*/true);
     b.call("_exit", {}, b.i32(1));
   });
   b.replaceWith({});

@@ -140,8 +140,12 @@ static void placeGlobal(llvm::GlobalVariable &global) {
     global.setAlignment(
         std::max(global.getAlign().valueOrOne(), llvm::Align(16)));
   }
+  // Behind a cast, a printf format would keep ockl's test for a null pointer.
+  auto *text = global.isConstant() && global.hasInitializer()
+                   ? dyn_cast<llvm::ConstantDataArray>(global.getInitializer())
+                   : nullptr;
   if (global.getAddressSpace() != FlatSpace ||
-      global.getName().starts_with("llvm."))
+      global.getName().starts_with("llvm.") || (text && text->isCString()))
     return;
   auto *placed = new llvm::GlobalVariable(
       module, global.getValueType(), global.isConstant(), global.getLinkage(),

@@ -4,7 +4,7 @@
 // RUN: sed -e s/TYPE/i32/ %s | %{rdna} - | FileCheck %s -DSUM=252
 
 !T = TYPE
-!Ints = memref<12x!T>
+!Ints = memref<10x!T>
 !Floats = memref<6xf32>
 
 func.func @main() {
