@@ -53,6 +53,7 @@ namespace hsaco {
 /// programs use the device from their global destructors.
 struct HsaLibrary {
 #define HSACO_DECLARE(name) decltype(&::name) name = nullptr;
+  // NOLINTNEXTLINE(readability-identifier-naming)
   HSACO_HSA_FUNCTIONS(HSACO_DECLARE)
 #undef HSACO_DECLARE
 
