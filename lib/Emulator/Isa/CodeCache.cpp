@@ -15,7 +15,7 @@ using namespace hsaco;
 using namespace hsaco::emulator;
 
 struct CodeCache::Decoded {
-  SmallVector<Instruction, 2> steps;
+  Steps steps;
   uint64_t size = 4;
   bool endsTrace = false;
   std::string problem;

@@ -41,7 +41,7 @@ void Decoding::tokenize(StringRef operands) {
   operandCount = std::min<size_t>(commas + 1, tokens.size());
 }
 
-SmallVector<Instruction, 2> Decoding::build() {
+Steps Decoding::build() {
   if (mnemonic.starts_with("v_dual_"))
     buildDual();
   else if (const OperationTable::Builder *builder =
@@ -74,7 +74,7 @@ void Decoding::buildDual() {
 Instruction Decoding::decodeOther(const Twine &otherText) {
   std::string spelled = otherText.str();
   Decoding other(context, spelled, encoding, nextPc);
-  SmallVector<Instruction, 2> built = other.build();
+  Steps built = other.build();
   if (other.problem().empty() && built.size() == 1)
     return built.front();
   reject(other.problem().empty() ? "is not implemented" : other.problem());

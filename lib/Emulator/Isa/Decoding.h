@@ -20,6 +20,10 @@ namespace hsaco::emulator {
 
 class OperationTable;
 
+/// The steps of one instruction. The most that there can be must fit inline: a
+/// `SmallVector` does not align its heap memory as `Instruction` asks.
+using Steps = llvm::SmallVector<Instruction, 3>;
+
 /// What the instructions of one program, in one wave size, are decoded with.
 struct DecodingContext {
   const OperationTable &table;
@@ -41,7 +45,7 @@ public:
 
   /// The steps that the instruction becomes; none for a no-op. They are
   /// meaningless if there is a `problem`.
-  llvm::SmallVector<Instruction, 2> build();
+  Steps build();
   const std::string &problem() const { return rejection; }
 
   Operand source(Type type);
@@ -94,7 +98,7 @@ public:
 
   /// The result, unless `steps` has any. Without a handler it is a no-op.
   Instruction inst;
-  llvm::SmallVector<Instruction, 2> steps;
+  Steps steps;
   /// Set if the next instruction in the code cannot follow this one.
   bool endsTrace = false;
 
