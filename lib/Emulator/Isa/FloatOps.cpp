@@ -283,7 +283,8 @@ static void addForBothWidths(OperationTable &table) {
   };
   table.add("v_div_fmas" + ending,
             [op = unscale.keepingDenormals()](Decoding &d) {
-              d.inst.src[3] = d.implicit("vcc", Type::Mask);
+              d.inst.src[3] =
+                  d.implicit(d.lanes == 32 ? "vcc_lo" : "vcc", Type::Mask);
               decodeVector(d, op);
             });
   addFloat(table, "v_div_fixup v_div_fixup_legacy",

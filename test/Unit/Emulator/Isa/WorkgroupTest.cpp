@@ -198,6 +198,13 @@ TEST(Check, FindsRegistersThatWereNotAllocated) {
               HasSubstr("v32"));
 }
 
+TEST(Check, VccHiIsNoPartOfTheCarryInWave32) {
+  const char *code =
+      "s_load_dword vcc_hi, s[4:5], 0; v_div_fmas_f32 v2, v1, v1, v1";
+  EXPECT_FALSE(checked(gfx1030, code));
+  EXPECT_TRUE(checked(gfx1030Wide, code));
+}
+
 TEST(Check, FindsMissingWaits) {
   std::string loads =
       "global_load_dword v4, v1, s[4:5]; global_load_dword v5, v1, s[4:5];";
