@@ -10,10 +10,11 @@ hsaco_add_library(HsacoEmulatorIsa
   Disassembler.cpp
   DotOps.cpp
   FloatOps.cpp
+  HardwareRegisterOps.cpp
   IntegerOps.cpp
+  LaneTransfers.cpp
   MatrixLayout.cpp
   MatrixOps.cpp
-  LaneTransfers.cpp
   MemoryOps.cpp
   OperationTable.cpp
   RaceChecker.cpp

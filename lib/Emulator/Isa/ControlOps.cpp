@@ -1,4 +1,4 @@
-// Branches, calls, barriers, waits, messages and hardware registers.
+// Branches, calls, barriers, waits and messages.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
@@ -6,8 +6,6 @@
 #include "OperationTable.h"
 #include "WaitChecker.h"
 #include "Wave.h"
-
-#include <chrono>
 
 using namespace llvm;
 using namespace hsaco::emulator;
@@ -23,11 +21,6 @@ static void addImmediate(OperationTable &table, const Twine &spellings,
     d.inst.immediate = d.encoding & 0xffff;
     d.endsTrace = endsTrace;
   });
-}
-
-static const Instruction *refuse(Wave &wave, const Instruction &inst,
-                                 const Twine &why) {
-  return wave.fail(inst, Fault::Kind::IllegalInstruction, why.str());
 }
 
 static void takeBranchTarget(Decoding &d) {
@@ -200,20 +193,11 @@ static void decodeWait(Decoding &d) {
   };
 }
 
-static uint64_t readClock(Wave &wave) {
-  ++wave.group->clockReads;
-  // The real-time counter runs at 100 MHz. The shader clock gets the same.
-  using Ticks = std::chrono::duration<uint64_t, std::ratio<1, 100'000'000>>;
-  return std::chrono::duration_cast<Ticks>(
-             std::chrono::steady_clock::now().time_since_epoch())
-      .count();
-}
-
 static void decodeClock(Decoding &d) {
   d.inst.dst = d.destination(Type::U64);
   d.inst.counter = Counter::ScalarMemory;
   d.inst.run = [](Wave &wave, const Instruction &inst) {
-    uint64_t now = readClock(wave);
+    uint64_t now = wave.group->readClock();
     std::memcpy(&wave.sgprs[inst.dst.index], &now, inst.dst.count == 1 ? 4 : 8);
     return inst.next();
   };
@@ -257,152 +241,10 @@ static void addMessages(OperationTable &table) {
   });
 }
 
-namespace {
-/// The bits of a hardware register that `s_getreg` or `s_setreg` names.
-struct HardwareField {
-  enum class Register {
-    Mode,
-    Exceptions,
-    Place,
-    Apertures,
-    Cycles,
-    CyclesHigh,
-    FlatScratchLow,
-    FlatScratchHigh
-  };
-  Register which;
-  unsigned shift;
-  uint32_t mask;
-
-  uint32_t insert(uint32_t into, uint32_t value) const {
-    return (into & ~mask) | (value << shift & mask);
-  }
-};
-using Register = HardwareField::Register;
-} // namespace
-
-static HardwareField takeHardwareField(Decoding &d, bool isWrite) {
-  unsigned id = d.encoding & 63, shift = d.encoding >> 6 & 31,
-           width = (d.encoding >> 11 & 31) + 1;
-  unsigned major = d.chip.major;
-  std::optional<Register> which;
-  if (id == 1)
-    which = Register::Mode;
-  else if (id == (major < 12 ? 3 : 18))
-    which = Register::Exceptions;
-  else if (major == 10 && (id == 20 || id == 21))
-    which = id == 20 ? Register::FlatScratchLow : Register::FlatScratchHigh;
-  else if (!isWrite &&
-           (major == 9 ? id == 4 || id == 20 : id == 23 || id == 24))
-    which = Register::Place;
-  else if (!isWrite && major < 12 && id == 15)
-    which = Register::Apertures;
-  else if (!isWrite && major >= 10 && (id == 29 || id == 30))
-    which = id == 29 ? Register::Cycles : Register::CyclesHigh;
-  else
-    d.reject("is not implemented for hardware register " + Twine(id));
-  return {which.value_or(Register::Place), shift,
-          maskTrailingOnes<uint32_t>(width) << shift};
-}
-
-static uint32_t readHardwareRegister(Wave &wave, Register which) {
-  switch (which) {
-  case Register::Mode:
-    return wave.mode.bits;
-  case Register::Exceptions:
-    return wave.exceptionFlags;
-  case Register::Place:
-    // Every wave is in the first slot of the first compute unit.
-    return 0;
-  case Register::Apertures:
-    return sharedApertureHigh | privateApertureHigh >> 16;
-  case Register::Cycles:
-    return Lo_32(readClock(wave));
-  case Register::CyclesHigh:
-    return Hi_32(readClock(wave));
-  case Register::FlatScratchLow:
-  case Register::FlatScratchHigh:
-    return wave.sgprs[sgpr::flatScratch + (which == Register::FlatScratchHigh)];
-  }
-  llvm_unreachable("unknown hardware register");
-}
-
-static const Instruction *runSetRegister(Wave &wave, const Instruction &inst) {
-  const auto &field = inst.detail<HardwareField>();
-  uint32_t value = field.insert(readHardwareRegister(wave, field.which),
-                                wave.scalar<uint32_t>(inst.src[0]));
-  if (field.which == Register::Exceptions)
-    wave.exceptionFlags = value;
-  else if (field.which != Register::Mode)
-    wave.sgprs[sgpr::flatScratch + (field.which == Register::FlatScratchHigh)] =
-        value;
-  else if (!wave.setMode(value))
-    return refuse(wave, inst, "the mode FP16_OVFL is not implemented");
-  return inst.next();
-}
-
-static void setModeField(Decoding &d, unsigned shift, uint32_t mask,
-                         uint32_t value) {
-  d.ignoreRest();
-  d.inst.src[0] = d.constant(value);
-  d.inst.details = d.keep(HardwareField{Register::Mode, shift, mask << shift});
-  d.inst.run = runSetRegister;
-}
-
-static void addHardwareRegisters(OperationTable &table) {
-  table.add("s_getreg_b32", [](Decoding &d) {
-    d.inst.dst = d.destination(Type::U32);
-    d.inst.details = d.keep(takeHardwareField(d, /*isWrite=*/false));
-    d.ignoreRest();
-    d.inst.run = [](Wave &wave, const Instruction &inst) {
-      const auto &field = inst.detail<HardwareField>();
-      wave.sgprs[inst.dst.index] =
-          (readHardwareRegister(wave, field.which) & field.mask) >> field.shift;
-      return inst.next();
-    };
-  });
-  table.add("s_setreg_b32 s_setreg_imm32_b32", [](Decoding &d) {
-    d.inst.details = d.keep(takeHardwareField(d, /*isWrite=*/true));
-    d.skipOperand();
-    d.inst.src[0] = d.source(Type::U32);
-    d.inst.run = runSetRegister;
-  });
-  table.add("s_round_mode",
-            [](Decoding &d) { setModeField(d, 0, 15, d.encoding); });
-  table.add("s_denorm_mode",
-            [](Decoding &d) { setModeField(d, 4, 15, d.encoding); });
-
-  // m0 holds the index in bits 7:0, and the operands it applies to in 15:12.
-  table.add("s_set_gpr_idx_off",
-            [](Decoding &d) { setModeField(d, 0, Mode::indexingBit, 0); });
-  table.add("s_set_gpr_idx_on s_set_gpr_idx_idx", [](Decoding &d) {
-    d.inst.src[0] = d.source(Type::U32);
-    d.inst.immediate =
-        d.mnemonic.ends_with("_on") ? int(d.encoding >> 8 & 15) : -1;
-    d.ignoreRest();
-    d.inst.run = [](Wave &wave, const Instruction &inst) {
-      uint32_t &m0 = wave.sgprs[sgpr::m0];
-      m0 = (m0 & ~0xffu) | (wave.scalar<uint32_t>(inst.src[0]) & 0xff);
-      if (inst.immediate >= 0) {
-        m0 = (m0 & ~0xf000u) | inst.immediate << 12;
-        wave.setMode(wave.mode.bits | Mode::indexingBit);
-      }
-      return inst.next();
-    };
-  });
-  addImmediate(table, "s_set_gpr_idx_mode",
-               [](Wave &wave, const Instruction &inst) {
-                 wave.sgprs[sgpr::m0] = (wave.sgprs[sgpr::m0] & ~0xf000u) |
-                                        (inst.immediate & 15) << 12;
-                 return inst.next();
-               });
-}
-
 void hsaco::emulator::addControlOps(OperationTable &table) {
   addBranches(table);
   addBarriers(table);
   addMessages(table);
-  addHardwareRegisters(table);
   table.add("s_waitcnt s_waitcnt_vmcnt s_waitcnt_lgkmcnt s_wait_loadcnt "
             "s_wait_dscnt s_wait_kmcnt "
             "s_wait_loadcnt_dscnt s_wait_storecnt_dscnt s_wait_idle",

@@ -27,6 +27,7 @@ OperationTable::OperationTable(const Chip &chip, bool useAvx2)
     : chip(chip), useAvx2(useAvx2), builders(2048) {
   addScalarOps(*this);
   addControlOps(*this);
+  addHardwareRegisterOps(*this);
   addIntegerOps(*this);
   addFloatOps(*this);
   addCompareOps(*this);

@@ -45,6 +45,7 @@ private:
 // Each of these is defined in the file of its name.
 void addScalarOps(OperationTable &table);
 void addControlOps(OperationTable &table);
+void addHardwareRegisterOps(OperationTable &table);
 void addIntegerOps(OperationTable &table);
 void addFloatOps(OperationTable &table);
 void addCompareOps(OperationTable &table);

@@ -5,6 +5,8 @@
 #include "Wave.h"
 #include "RaceChecker.h"
 
+#include <chrono>
+
 using namespace hsaco::emulator;
 
 const MemoryRegion *RegionCache::fetch(uint64_t address) {
@@ -22,6 +24,15 @@ void Group::checkBarrier() {
   ++barriers;
   if (races)
     races->passBarrier();
+}
+
+uint64_t Group::readClock() {
+  ++clockReads;
+  // The real-time counter runs at 100 MHz. The shader clock gets the same.
+  using Ticks = std::chrono::duration<uint64_t, std::ratio<1, 100'000'000>>;
+  return std::chrono::duration_cast<Ticks>(
+             std::chrono::steady_clock::now().time_since_epoch())
+      .count();
 }
 
 bool Wave::setMode(uint32_t bits) {

@@ -63,6 +63,8 @@ struct Group {
 
   /// Completes the barrier if every live wave has arrived.
   void checkBarrier();
+  /// Counts the read, since a loop that watches the clock is not stuck.
+  uint64_t readClock();
 };
 
 enum class Rounding : uint8_t { NearestEven, Up, Down, TowardZero };
