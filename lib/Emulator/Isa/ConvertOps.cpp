@@ -76,12 +76,11 @@ static void addFloatToFloat(OperationTable &table) {
 static void addIntegerToFloat(OperationTable &table) {
   Op fromSigned = [](int32_t a) { return float(a); };
   addVector(table, "v_cvt_f32_i32 s_cvt_f32_i32", fromSigned);
-  addVector(table, "v_cvt_f32_u32 s_cvt_f32_u32",
-            [](uint32_t a) { // The lowest bit is kept so that halving does not
-                             // change the rounding.
-              float halved = float(int32_t(a >> 1 | (a & 1)));
-              return int32_t(a) < 0 ? 2 * halved : float(int32_t(a));
-            });
+  addVector(table, "v_cvt_f32_u32 s_cvt_f32_u32", [](uint32_t a) {
+    // The lowest bit is kept so that halving does not change the rounding.
+    float halved = float(int32_t(a >> 1 | (a & 1)));
+    return int32_t(a) < 0 ? 2 * halved : float(int32_t(a));
+  });
   addVector(table, "v_cvt_f64_i32", [](int32_t a) { return double(a); });
   addVector(table, "v_cvt_f64_u32", [](uint32_t a) { return fromUnsigned(a); });
   addVector(table, "v_cvt_f16_i16", fromSigned.narrowed());

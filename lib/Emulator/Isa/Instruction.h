@@ -13,7 +13,6 @@
 namespace hsaco::emulator {
 
 struct Instruction;
-
 struct Wave;
 
 /// Runs one instruction and returns the next, or null when the wave stops.
@@ -24,23 +23,25 @@ namespace sgpr {
 constexpr unsigned vcc = 106, ttmp = 108, m0 = 124, exec = 126,
                    flatScratch = 128, xnackMask = 130, scc = 132,
                    sharedBase = 134, sharedLimit = 136, privateBase = 138,
-                   privateLimit = 140,
-                   /// What `null` reads.
-    zero = 142,
-                   /// What `null` writes: as wide as the widest load.
-    discard = 144,
-                   /// A lane mask on its way to or from a lane kernel.
-    stagedMask = 160, count = 162;
+                   privateLimit = 140;
+/// What `null` reads.
+constexpr unsigned zero = 142;
+/// What `null` writes: as wide as the widest load.
+constexpr unsigned discard = 144;
+/// A lane mask on its way to or from a lane kernel.
+constexpr unsigned stagedMask = 160;
+constexpr unsigned count = 162;
 } // namespace sgpr
 
 /// The layout of `Wave::vgprs`. v0 to v255 come first.
 namespace vgpr {
-constexpr unsigned firstAgpr = 256,
-                   /// Spelled `tmp`; serves instructions that run in parts.
-    temporary = 512,
-                   /// Two rows for each source that a lane kernel cannot read
-                   /// where it lies, and for a result.
-    staged = 513, stagedResult = staged + 8, count = stagedResult + 2;
+constexpr unsigned firstAgpr = 256;
+/// Spelled `tmp`; serves instructions that run in parts.
+constexpr unsigned temporary = 512;
+/// Two rows for each source that a lane kernel cannot read where it lies, and
+/// for a result.
+constexpr unsigned staged = 513, stagedResult = staged + 8;
+constexpr unsigned count = stagedResult + 2;
 } // namespace vgpr
 
 /// How an operand's bits are read, which also decides what an inline constant
@@ -113,7 +114,6 @@ struct Operand {
   uint64_t constant = 0;
   /// The first register and their number.
   uint16_t index = sgpr::zero;
-
   uint8_t count = 0;
   Kind kind = Kind::None;
   Type type = Type::None;
