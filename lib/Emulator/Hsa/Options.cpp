@@ -15,8 +15,9 @@ using namespace llvm;
 
 namespace hsaco::emulator::hsa {
 
-/// Each thread needs room for the largest workgroup.
-constexpr unsigned maxThreads = maxResidentWaves / (maxBlockSize / 32);
+/// Each thread needs a compute unit, which holds the largest workgroup.
+constexpr unsigned maxThreads = computeUnits;
+static_assert(maxBlockSize / 32 <= wavesPerComputeUnit);
 
 static StringRef variable(const char *name) { return std::getenv(name); }
 

@@ -34,9 +34,9 @@ bool Scheduler::addQueue(std::shared_ptr<Queue> queue) {
   if (queues.size() == maxQueues)
     return false;
   queues.emplace(&queue->abi.hsa_queue, queue);
-  while (workers.size() < device.options.threads)
+  for (unsigned i = workers.size(); i < device.options.threads; ++i)
     workers.push_back(
-        startThread("hsaco-worker", [this] { runWorker(device); }));
+        startThread("hsaco-worker", [this, i] { runWorker(device, i); }));
   return true;
 }
 

@@ -81,8 +81,8 @@ private:
   alignas(64) std::atomic<uint64_t> currentVersion{0};
 };
 
-/// The body of a thread that runs workgroups.
-void runWorker(Device &device);
+/// The body of a thread that runs workgroups. `index` counts them from 0.
+void runWorker(Device &device, unsigned index);
 
 } // namespace hsaco::emulator::hsa
 

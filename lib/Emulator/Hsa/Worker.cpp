@@ -47,9 +47,8 @@ struct Share {
 
 class Worker {
 public:
-  explicit Worker(Device &device)
-      : device(device), reader(*device.memory),
-        freeWaves(maxResidentWaves / device.options.threads) {}
+  Worker(Device &device, uint32_t waves)
+      : device(device), reader(*device.memory), freeWaves(waves) {}
   void run();
 
 private:
@@ -230,6 +229,10 @@ void Worker::run() {
   }
 }
 
-void runWorker(Device &device) { Worker(device).run(); }
+void runWorker(Device &device, unsigned index) {
+  // Whole compute units, so that a grid which fits the GPU fits on every host.
+  uint32_t units = (computeUnits + index) / device.options.threads;
+  Worker(device, units * wavesPerComputeUnit).run();
+}
 
 } // namespace hsaco::emulator::hsa

@@ -84,6 +84,15 @@ TEST_F(Dispatching, WaitingWorkgroupsLetOthersStart) {
   }
 }
 
+TEST_F(Dispatching, AGridThatFillsTheGpuIsResidentAtOnce) {
+  restartWith("HSACO_EMULATOR_THREADS", "5");
+  constexpr uint32_t threads = 2048 * 64;
+  Packet packet = packetFor("meet", zeros(1), threads, /*sleeps=*/1);
+  packet.workgroup_size_x = 256;
+  packet.grid_size_x = threads;
+  EXPECT_TRUE(run(packet));
+}
+
 TEST_F(Dispatching, AWaitingKernelLetsOtherQueuesRun) {
   restartWith("HSACO_EMULATOR_THREADS", "1");
   uint32_t *flags = zeros(2);
