@@ -183,6 +183,8 @@ void SignalWatcher::stop() {
 }
 
 void SignalWatcher::run() {
+  // Hardware polls, and so sees writes that raise no interrupt.
+  constexpr std::chrono::nanoseconds pollInterval = 10ms;
   std::list<std::function<bool()>> waiting;
   for (;;) {
     uint32_t seenWork = work.current(), seenSignals = anySignal.current();
@@ -197,7 +199,7 @@ void SignalWatcher::run() {
     if (waiting.empty())
       work.wait(seenWork);
     else
-      anySignal.wait(seenSignals);
+      anySignal.wait(seenSignals, pollInterval);
   }
 }
 

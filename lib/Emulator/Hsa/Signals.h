@@ -69,8 +69,8 @@ public:
   explicit SignalWatcher(const char *name) : name(name) {}
   ~SignalWatcher() { stop(); }
 
-  /// Calls `attempt` now and after each change of a signal, until it returns
-  /// true.
+  /// Calls `attempt` now, after each change of a signal and from time to time,
+  /// until it returns true.
   void add(std::function<bool()> attempt);
   void stop();
 

@@ -74,6 +74,17 @@ TEST_F(Dispatching, BarriersWaitForAllOrAny) {
   }
 }
 
+TEST_F(Dispatching, BarriersAndCopiesSeeSilentChanges) {
+  hsa_signal_t gate = createSignal(), passed = createSignal(),
+               copied = createSignal();
+  submit(barrierFor({gate}, passed));
+  EXPECT_OK(hsa_amd_memory_async_copy(allocate(devicePool, 4), gpu, zeros(1),
+                                      cpu, 4, 1, &gate, copied));
+  std::this_thread::sleep_for(10ms);
+  hsa_signal_silent_store_screlease(gate, 0);
+  EXPECT_TRUE(finishes(passed) && finishes(copied));
+}
+
 TEST_F(Dispatching, WaitingWorkgroupsLetOthersStart) {
   for (uint32_t sleeps : {0, 1}) {
     uint32_t groups = sleeps ? 500 : 8;
