@@ -5,10 +5,10 @@
 #include "Memory.h"
 
 #include "hsaco/Target/Error.h"
+#include "llvm/ADT/iterator_range.h"
 #include "llvm/Support/MathExtras.h"
 
 #include <array>
-#include <mutex>
 #include <sys/mman.h>
 #include <thread>
 #include <unistd.h>
@@ -140,14 +140,39 @@ uint64_t Memory::lock(void *host, uint64_t size) {
   void *page = pointerTo(addressOf(host) - offset);
   if (size > capacity() || msync(page, offset + size, MS_ASYNC) != 0)
     return 0;
+  std::lock_guard guard(locksMutex);
+  // Unlocking names only the host address, so equal locks share one mapping.
+  for (const auto &[start, other] : make_range(locks.equal_range(host)))
+    if (other.size == size)
+      return locks.emplace(host, other)->second.address;
+
   // Linux 5.14's MADV_POPULATE_READ and _WRITE, which older headers lack. They
   // tell constant data from writable without reading /proc.
   constexpr int populateRead = 22, populateWrite = 23;
   bool isReadOnly = madvise(page, offset + size, populateWrite) != 0 &&
                     madvise(page, offset + size, populateRead) == 0;
-  return insert({MemoryKind::Locked, 0, size, static_cast<uint8_t *>(host),
-                 isReadOnly ? size : 0},
-                offset);
+  Allocation allocation{MemoryKind::Locked, 0, size,
+                        static_cast<uint8_t *>(host), isReadOnly ? size : 0};
+  uint64_t address = insert(allocation, offset);
+  if (address)
+    locks.emplace(host, Lock{address, size});
+  return address;
+}
+
+void Memory::unlock(void *host) {
+  std::unique_lock guard(locksMutex);
+  auto [first, end] = locks.equal_range(host);
+  if (first == end)
+    return;
+  auto newest = std::prev(end);
+  uint64_t address = newest->second.address;
+  bool isShared = std::any_of(first, newest, [&](const auto &other) {
+    return other.second.address == address;
+  });
+  locks.erase(newest);
+  guard.unlock();
+  if (!isShared)
+    release(address);
 }
 
 void Memory::release(uint64_t address) {
@@ -207,12 +232,11 @@ std::optional<Allocation> Memory::allocationAt(uint64_t address) const {
   return std::nullopt;
 }
 
-std::optional<Allocation> Memory::lockAt(uint64_t host, bool exact) const {
+std::optional<Allocation> Memory::lockAt(uint64_t host) const {
   std::shared_lock guard(mutex);
   for (const auto &[address, entry] : reverse(live))
     if (entry.kind == MemoryKind::Locked &&
-        host - addressOf(entry.bytes) <
-            (exact ? std::min<uint64_t>(1, entry.size) : entry.size))
+        host - addressOf(entry.bytes) < entry.size)
       return entry;
   return std::nullopt;
 }

@@ -12,6 +12,7 @@
 #include <deque>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <shared_mutex>
 #include <string>
 #include <vector>
@@ -78,13 +79,15 @@ public:
   /// failure.
   uint64_t mapCode(uint8_t *bytes, uint64_t size, uint64_t readOnlyBytes);
   uint64_t lock(void *host, uint64_t size);
+  /// Undoes the newest `lock` of `host`, if there is one.
+  void unlock(void *host);
   /// Removes the allocation that starts at `address`. When this returns, no
   /// kernel touches its bytes any more.
   void release(uint64_t address);
 
   std::optional<Allocation> allocationAt(uint64_t address) const;
-  /// The newest lock whose host range holds `host`, or starts there if `exact`.
-  std::optional<Allocation> lockAt(uint64_t host, bool exact = false) const;
+  /// A lock whose host range holds `host`.
+  std::optional<Allocation> lockAt(uint64_t host) const;
   void allowGpuAccess(uint64_t address);
   void setUserData(uint64_t address, void *data);
 
@@ -115,6 +118,9 @@ private:
     /// The address range that it owns, with the gap behind it.
     uint64_t start, end;
   };
+  struct Lock {
+    uint64_t address, size;
+  };
   /// Odd while its Reader is locked.
   struct alignas(64) ReaderState {
     std::atomic<uint64_t> turns{0};
@@ -136,6 +142,10 @@ private:
   uint64_t cursor;
   std::atomic<uint64_t> pooledBytes{0};
   std::deque<ReaderState> readers;
+  /// Taken before `mutex`.
+  std::mutex locksMutex;
+  /// One for each call of `lock`, by host address and then oldest first.
+  std::multimap<void *, Lock> locks;
 };
 
 /// Makes a host access to `memory`'s device addresses end the process with a

@@ -277,9 +277,7 @@ hsa_status_t hsa_amd_memory_lock_to_pool(void *host, size_t size,
 hsa_status_t hsa_amd_memory_unlock(void *host) {
   HSACO_REQUIRE_DEVICE();
   // Like ROCr, this succeeds for memory that is not locked.
-  if (std::optional<Allocation> lock =
-          device->memory->lockAt(addressOf(host), /*exact=*/true))
-    device->memory->release(lock->address);
+  device->memory->unlock(host);
   return HSA_STATUS_SUCCESS;
 }
 

@@ -150,6 +150,19 @@ TEST_F(Dispatching, GlobalsAreRelocatedAndKeepTheirValues) {
   EXPECT_EQ(value, 42u);
 }
 
+TEST_F(Dispatching, MemoryLockedTwiceStaysUntilBothUnlock) {
+  std::vector<uint32_t> host(64);
+  void *first = nullptr, *second = nullptr;
+  EXPECT_OK(hsa_amd_memory_lock(host.data(), 256, nullptr, 0, &first));
+  EXPECT_OK(hsa_amd_memory_lock(host.data(), 256, nullptr, 0, &second));
+  EXPECT_OK(hsa_amd_memory_unlock(host.data()));
+  for (void *address : {first, second})
+    ASSERT_TRUE(run(packetFor("iota", address, 0)));
+  EXPECT_OK(hsa_amd_memory_unlock(host.data()));
+  EXPECT_THAT(failureOf(packetFor("iota", first, 0)),
+              HasSubstr("already unregistered"));
+}
+
 TEST_F(Dispatching, AnOverrunNamesBufferThreadAndLines) {
   uint32_t *out = allocate(devicePool, 400);
   Packet packet = packetFor("iota", out, 0);
