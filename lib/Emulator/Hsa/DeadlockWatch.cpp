@@ -40,9 +40,7 @@ bool DeadlockWatch::spinsForever(Launch &launch, ArrayRef<uint64_t> repeats) {
   // A hostcall spins for as long as the host's output is blocked.
   setSpinning(launch, !repeats.empty() && !is_contained(repeats, 0) &&
                           !launch.hostcallBuffer);
-  hsa_signal_t completion = launch.packet.completion_signal;
-  bool isStalled = isSpinning && completion.handle && isAwaited(completion) &&
-                   launch.device.scheduler.runsOnlySpinning(launch);
+  bool isStalled = isSpinning && launch.device.scheduler.isStalledOn(launch);
   if (!stalledSince || repeats.size() != repeatsWhenStalled.size()) {
     stalledSince.reset();
     repeatsWhenStalled = repeats;

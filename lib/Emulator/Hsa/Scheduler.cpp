@@ -239,9 +239,17 @@ void Scheduler::leave(Launch &launch, const Statistics &statistics,
   wakeWorkers(guard, isIdle);
 }
 
-bool Scheduler::runsOnlySpinning(const Launch &launch) {
+bool Scheduler::isStalledOn(const Launch &launch) {
   std::lock_guard guard(mutex);
-  return running.size() == 1 && launch.spinningWorkers == launch.workers;
+  if (running.size() != 1 || launch.spinningWorkers != launch.workers)
+    return false;
+  auto hostAwaits = [&](hsa_signal_t signal) {
+    return device.signals.isValid(signal) && isAwaited(signal);
+  };
+  return hostAwaits(launch.packet.completion_signal) ||
+         any_of(launch.queue->pending, [&](const Packet &packet) {
+           return hostAwaits(packet.completion);
+         });
 }
 
 void Scheduler::findForgottenDoorbells() {

@@ -41,8 +41,9 @@ public:
   /// one will `join` next.
   void leave(Launch &launch, const Statistics &statistics,
              std::optional<Failure> failure, bool isIdle);
-  /// Whether `launch` is all that runs, and all its workers spin.
-  bool runsOnlySpinning(const Launch &launch);
+  /// Whether `launch` is all that runs, all its workers spin, and the host
+  /// waits for it or for a packet behind it.
+  bool isStalledOn(const Launch &launch);
 
   // For the monitor.
 

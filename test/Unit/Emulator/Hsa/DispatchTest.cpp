@@ -211,6 +211,20 @@ TEST_F(Dispatching, ATrapStopsTheQueue) {
   EXPECT_EQ(status, HSA_STATUS_ERROR_EXCEPTION);
 }
 
+TEST_F(Dispatching, FindsADeadlockAheadOfTheAwaitedPacket) {
+  Packet stuck = packetFor("await", zeros(2));
+  stuck.completion_signal = {0};
+  hsa_signal_t done = createSignal();
+  submit(stuck);
+  submit(barrierFor({}, done));
+  ASSERT_TRUE(eventually([&] {
+    hsa_signal_wait_scacquire(done, HSA_SIGNAL_CONDITION_EQ, 0, 100'000'000,
+                              HSA_WAIT_STATE_BLOCKED);
+    return status != HSA_STATUS_SUCCESS;
+  }));
+  EXPECT_THAT(failure(), HasSubstr("kernel 'await': deadlock"));
+}
+
 TEST_F(Dispatching, TimesOut) {
   restartWith("HSACO_EMULATOR_TIMEOUT", "0.05");
   EXPECT_THAT(
