@@ -93,6 +93,16 @@ TEST_F(Mistake, ArgumentsReusedEarly) {
   EXPECT_THAT(failure(), HasSubstr("arguments were overwritten"));
 }
 
+TEST_F(Mistake, ArgumentsFreedEarly) {
+  hsa_signal_t gate = createSignal();
+  Packet packet = packetFor("iota", zeros(64), 0);
+  submit(barrierFor({gate}, {0}));
+  submit(packet);
+  EXPECT_OK(hsa_amd_memory_pool_free(packet.kernarg_address));
+  hsa_signal_store_screlease(gate, 0);
+  EXPECT_THAT(failure(), HasSubstr("arguments were freed"));
+}
+
 TEST_F(Mistake, ArgumentsNotWritten) {
   uint32_t *out = zeros(64);
   ASSERT_TRUE(run(packetFor("iota", out)));
@@ -265,6 +275,13 @@ TEST_F(Mistake, SignalDestroyedWhileInUse) {
   submit(barrierFor({gate}, {0}));
   EXPECT_OK(hsa_signal_destroy(gate));
   EXPECT_THAT(failure(), HasSubstr("was destroyed"));
+}
+
+TEST_F(Mistake, CompletionSignalDestroyedEarly) {
+  uint32_t *flags = zeros(2);
+  EXPECT_OK(hsa_signal_destroy(startAwait(flags).completion_signal));
+  __atomic_store_n(&flags[1], 1, __ATOMIC_RELEASE);
+  EXPECT_THAT(failure(), HasSubstr("completion signal was destroyed"));
 }
 
 } // namespace
