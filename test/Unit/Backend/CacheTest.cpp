@@ -105,12 +105,14 @@ TEST_F(CacheTest, AReadOnlyFolderStillServes) {
   ASSERT_FALSE(llvm::sys::fs::setPermissions(
       folder.path(), llvm::sys::fs::all_read | llvm::sys::fs::all_exe));
   auto useAsPlainUser = [&] {
-    // Permissions do not bind root.
-    if (geteuid() == 0 && setuid(65534) != 0)
+    // Permissions do not bind root. Others may be unable to follow its path.
+    if (llvm::sys::fs::set_current_path(folder.path()) ||
+        (geteuid() == 0 && setuid(65534) != 0))
       _exit(2);
-    cache.store("other", result);
-    cache.prune();
-    _exit(cache.find(key) && !cache.find("other") ? 0 : 1);
+    Cache here(".");
+    here.store("other", result);
+    here.prune();
+    _exit(here.find(key) && !here.find("other") ? 0 : 1);
   };
   EXPECT_EXIT(useAsPlainUser(), testing::ExitedWithCode(0), "");
   EXPECT_FALSE(
