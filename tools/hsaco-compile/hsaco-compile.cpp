@@ -81,17 +81,25 @@ static Expected<OutputOptions> outputOptions(Flags &flags,
   return options;
 }
 
-static Error keepOnly(StringRef name, std::vector<CompiledModule> &modules) {
-  std::string names =
-      join(map_range(ArrayRef(modules).take_front(8),
-                     [](const CompiledModule &module) { return module.name; }),
-           "', '");
-  erase_if(modules,
-           [&](const CompiledModule &module) { return module.name != name; });
-  if (modules.empty())
-    return makeError("the input has no GPU module '{0}'; it has '{1}'", name,
-                     names);
-  return Error::success();
+/// The others then cost no time, and their mistakes do not matter.
+static Error keepOnly(StringRef name, mlir::ModuleOp program) {
+  SmallVector<std::string> others;
+  bool isFound = false;
+  program->walk<mlir::WalkOrder::PreOrder>([&](mlir::Operation *op) {
+    if (op->getName().getStringRef() != "gpu.module")
+      return mlir::WalkResult::advance();
+    StringRef own = mlir::SymbolTable::getSymbolName(op);
+    isFound |= own == name;
+    if (own != name) {
+      others.push_back(own.str());
+      op->erase();
+    }
+    return mlir::WalkResult::skip();
+  });
+  if (isFound || others.empty())
+    return Error::success();
+  return makeError("the input has no GPU module '{0}'; it has '{1}'", name,
+                   join(ArrayRef(others).take_front(8), "', '"));
 }
 
 static Error compile(Flags &flags, MlirInput &input) {
@@ -115,6 +123,9 @@ static Error compile(Flags &flags, MlirInput &input) {
     return program.takeError();
   if (failed(outlineKernels(*program)))
     return alreadyReported();
+  if (!flags.module.empty())
+    if (Error error = keepOnly(flags.module, *program))
+      return error;
   FailureOr<std::vector<CompiledModule>> modules =
       compileGpuModules(*program, options, outputs->kind, &timing);
   if (failed(modules))
@@ -122,9 +133,6 @@ static Error compile(Flags &flags, MlirInput &input) {
   if (modules->empty())
     return makeError("'{0}' has no gpu.module or gpu.launch for an AMD GPU",
                      flags.input.getValue());
-  if (!flags.module.empty())
-    if (Error error = keepOnly(flags.module, *modules))
-      return error;
   mlir::TimingScope writing = timing.nest("Write");
   return writeOutputs(*modules, *outputs);
 }
