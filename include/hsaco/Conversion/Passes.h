@@ -7,13 +7,7 @@
 
 #include "hsaco/Conversion/Options.h"
 
-#include <memory>
-
-namespace mlir {
-class DialectRegistry;
-class OpPassManager;
-class Pass;
-} // namespace mlir
+#include "mlir/Pass/Pass.h"
 
 namespace hsaco {
 
