@@ -15,6 +15,7 @@ CONTROL bool __oclc_wavefrontsize64 = true;
 }
 
 __device__ inline unsigned threadId() {
-  return __builtin_amdgcn_workgroup_id_x() * __builtin_amdgcn_workgroup_size_x() +
+  return __builtin_amdgcn_workgroup_id_x() *
+             __builtin_amdgcn_workgroup_size_x() +
          __builtin_amdgcn_workitem_id_x();
 }
