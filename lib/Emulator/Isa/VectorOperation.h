@@ -155,6 +155,15 @@ HSACO_INLINE void applyToHalf(const Function &function, Wave &wave,
                               const uint32_t *keep, Sources... sources) {
   using Result = decltype(function(sources[0]...));
   uint32_t *dst = wave.vgprs[inst.dstRow] + 32 * half, flags = 0;
+  if constexpr (IsFull && sizeof...(Sources) == 1 && sizeof(Result) == 4) {
+    // A move's loop is unrolled before it is vectorised, and then stays scalar
+    // unless all its loads come before its stores.
+    Result results[32];
+    for (size_t lane = 0; lane < 32; ++lane)
+      results[lane] = function(sources[lane]...);
+    std::memcpy(dst, results, sizeof(results));
+    return;
+  }
   HSACO_INDEPENDENT_LANES
   for (size_t lane = 0; lane < 32; ++lane) {
     Result result = function(sources[lane]...);

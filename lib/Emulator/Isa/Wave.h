@@ -130,6 +130,9 @@ struct alignas(64) Wave {
   uint8_t *scratch;
   uint32_t scratchBytes, scratchStride, scratchPoisoned;
 
+  /// By a hash of the instruction: where it last reached global memory.
+  std::array<uintptr_t, 16> lastAccess{};
+
   llvm::SmallVector<uint64_t, 8> returnAddresses;
   alignas(64) Row vgprs[vgpr::count];
 

@@ -178,10 +178,17 @@ moveChunks(Wave &wave, const Instruction &inst,
         chunks(rows[word])[i] = Chunk{} + loadElement<4>(starts[i] + 4 * word);
     return;
   }
+  // A loop, or the next workgroup, usually takes the same step again.
+  uintptr_t ahead = 0;
+  if constexpr (!IsLds) {
+    uintptr_t first = uintptr_t(starts[0]),
+              &last = wave.lastAccess[inst.pc / 4 % wave.lastAccess.size()];
+    ahead = first - std::exchange(last, first);
+  }
   for (unsigned i = 0; i < Lanes / 8; ++i) {
-    // The next waves usually want what follows.
     if (!IsLds)
-      __builtin_prefetch(starts[i] + 4 * Lanes * Bytes);
+      __builtin_prefetch(reinterpret_cast<void *>(uintptr_t(starts[i]) + ahead +
+                                                  8 * Bytes - 1));
     uint32_t values[8 * words];
     if (!IsStore)
       std::memcpy(values, starts[i], sizeof(values));
