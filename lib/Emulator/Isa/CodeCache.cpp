@@ -6,8 +6,10 @@
 #include "Disassembler.h"
 #include "OperationTable.h"
 #include "RaceChecker.h"
+#include "WaitChecker.h"
 #include "hsaco/Target/Error.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Endian.h"
 
 using namespace llvm;
@@ -97,6 +99,7 @@ const Instruction *CodeCache::decodeTrace(uint64_t pc) {
       starts.push_back({std::exchange(start, pc + decoded.size), trace.size()});
     for (Instruction &step : decoded.steps) {
       step.pc = pc;
+      step.registerBits = WaitChecker::registerBits(step);
       step.weight = std::exchange(noOps, 0);
       trace.push_back(step);
     }
@@ -162,18 +165,19 @@ CodeCache &Program::Impl::cache(unsigned lanes, bool check) {
 Program::Program(std::unique_ptr<Impl> state) : state(std::move(state)) {}
 Program::~Program() = default;
 
+static constexpr StringLiteral emulatedChips[] = {
+    "gfx90a", "gfx942", "gfx950", "gfx1030", "gfx1100", "gfx1201"};
+
 bool Program::supports(const Chip &chip) {
-  return is_contained(
-      {"gfx90a", "gfx942", "gfx950", "gfx1030", "gfx1100", "gfx1201"},
-      chip.name);
+  return is_contained(emulatedChips, chip.name);
 }
 
 Expected<std::unique_ptr<Program>>
 Program::create(const Chip &chip, uint64_t address, ArrayRef<uint8_t> code) {
   if (!supports(chip))
-    return makeError("cannot emulate {0}; the emulator has gfx90a, gfx942, "
-                     "gfx950, gfx1030, gfx1100 and gfx1201",
-                     chip.name);
+    return makeError("cannot emulate {0}; the emulator has {1} and {2}",
+                     chip.name, join(ArrayRef(emulatedChips).drop_back(), ", "),
+                     ArrayRef(emulatedChips).back());
   if (address % 4)
     return makeError("the code at {0:x} is not aligned to 4 bytes", address);
   const OperationTable &table = OperationTable::get(chip, hostHasAvx2());

@@ -213,6 +213,8 @@ struct alignas(64) Instruction {
   /// Whatever else the handler needs, from `Decoding::keep`.
   const void *details = nullptr;
   uint64_t pc = 0;
+  /// For the wait checker: a hash of the registers in the operands.
+  uint64_t registerBits = 0;
 
   const Instruction *next() const { return this + 1; }
   /// For the end of a handler that cannot fault. Jumping straight to the next

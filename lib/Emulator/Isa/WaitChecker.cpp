@@ -5,6 +5,7 @@
 #include "WaitChecker.h"
 
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/MathExtras.h"
 
 using namespace llvm;
 using namespace hsaco::emulator;
@@ -25,6 +26,21 @@ static StringRef waitName(const hsaco::Chip &chip, Counter counter) {
   return counter == Counter::VectorMemory ? "s_wait_loadcnt"
          : counter == Counter::Lds        ? "s_wait_dscnt"
                                           : "s_wait_kmcnt";
+}
+
+static uint64_t bitsOf(const Operand &operand) {
+  if (!operand.isRegister())
+    return 0;
+  // Low registers are the commonest, so the two kinds start far apart.
+  return rotl(maskTrailingOnes<uint64_t>(operand.count),
+              operand.index + (operand.isVector() ? 0 : 44));
+}
+
+uint64_t WaitChecker::registerBits(const Instruction &inst) {
+  uint64_t bits = bitsOf(inst.dst) | bitsOf(inst.flags);
+  for (const Operand &source : inst.src)
+    bits |= bitsOf(source);
+  return bits;
 }
 
 bool WaitChecker::checkEachOperand(Wave &wave, const Instruction &inst) const {
@@ -56,16 +72,20 @@ bool WaitChecker::checkEachOperand(Wave &wave, const Instruction &inst) const {
 }
 
 void WaitChecker::issue(const Wave &wave, const Instruction &inst) {
+  auto count = [&](Counter counter) {
+    if (inst.counts)
+      recentBits[unsigned(counter)][++issued[unsigned(counter)] % recent] = 0;
+  };
   Counter counter = inst.counter;
   if (counter == Counter::Flat) {
-    issued[unsigned(Counter::Lds)] += inst.counts;
+    count(Counter::Lds);
     counter = Counter::VectorMemory;
   }
   // From gfx10 on, what returns nothing has a counter of its own.
   bool isStore = !inst.dst && inst.src[1].isVector();
   if (counter != Counter::VectorMemory || !isStore ||
       wave.group->chip->major < 10)
-    issued[unsigned(counter)] += inst.counts;
+    count(counter);
   if (inst.counter == Counter::Flat && wave.lastFlatWasLds)
     counter = Counter::Lds;
 
@@ -74,8 +94,11 @@ void WaitChecker::issue(const Wave &wave, const Instruction &inst) {
   if (isHalf || (!inst.dst.isVector() && inst.dst.index == sgpr::discard) ||
       (inst.counter == Counter::Flat && !wave.exec()))
     return;
+  uint64_t number = issued[unsigned(counter)], bits = bitsOf(inst.dst);
   for (unsigned i = 0; i < inst.dst.count; ++i)
-    loads[slotOf(inst.dst) + i] = {issued[unsigned(counter)], &inst, counter};
+    loads[slotOf(inst.dst) + i] = {number, &inst, counter};
+  recentBits[unsigned(counter)][number % recent] |= bits;
+  pendingBits |= bits;
 }
 
 void WaitChecker::wait(const WaitLimits &limits) {
@@ -88,4 +111,13 @@ void WaitChecker::wait(const WaitLimits &limits) {
   allow(Counter::Lds, limits.lds);
   if (limits.scalarMemory == 0u)
     allow(Counter::ScalarMemory, 0);
+
+  uint64_t bits = 0;
+  for (unsigned i = 0; i < issued.size(); ++i) {
+    if (issued[i] - answered[i] > recent)
+      return;
+    for (uint64_t number = issued[i]; number > answered[i]; --number)
+      bits |= recentBits[i][number % recent];
+  }
+  pendingBits = bits;
 }

@@ -19,11 +19,17 @@ struct WaitLimits {
 class WaitChecker {
 public:
   /// Forgets all loads.
-  void reset() { answered = issued; }
+  void reset() {
+    answered = issued;
+    pendingBits = 0;
+  }
+
+  /// The value for `Instruction::registerBits`.
+  static uint64_t registerBits(const Instruction &inst);
 
   /// Before `inst` runs. Returns false after a fault.
   bool checkOperands(Wave &wave, const Instruction &inst) const {
-    return answered == issued || checkEachOperand(wave, inst);
+    return !(inst.registerBits & pendingBits) || checkEachOperand(wave, inst);
   }
   /// After `inst`, which has a counter, has run.
   void issue(const Wave &wave, const Instruction &inst);
@@ -44,6 +50,11 @@ private:
 
   /// By counter. They go on from one workgroup to the next.
   std::array<uint64_t, 3> issued{}, answered{};
+  /// Includes the `registerBits` of every load that has not been answered.
+  uint64_t pendingBits = 0;
+  /// By counter and by number modulo `recent`: the bits of that load.
+  static constexpr unsigned recent = 64;
+  std::array<std::array<uint64_t, recent>, 3> recentBits{};
   /// The last load into each register.
   std::array<Load, sgpr::count + vgpr::count> loads;
 };

@@ -205,6 +205,17 @@ TEST(Check, VccHiIsNoPartOfTheCarryInWave32) {
   EXPECT_TRUE(checked(gfx1030Wide, code));
 }
 
+TEST(Check, RemembersALoadBehindManyOthers) {
+  std::string code = "global_load_dword v4, v1, s[4:5];";
+  for (unsigned i = 0; i < 70; ++i)
+    code += "global_load_dword v5, v1, s[4:5];";
+  EXPECT_THAT(checked(gfx942, code + "s_waitcnt lgkmcnt(0); v_mov_b32 v2, v4")
+                  .value()
+                  .detail,
+              HasSubstr("v4 is used"));
+  EXPECT_FALSE(checked(gfx942, code + "s_waitcnt vmcnt(62); v_mov_b32 v2, v4"));
+}
+
 TEST(Check, FindsMissingWaits) {
   std::string loads =
       "global_load_dword v4, v1, s[4:5]; global_load_dword v5, v1, s[4:5];";
