@@ -21,6 +21,8 @@ SOURCES = Path(__file__).resolve().parent / "emulator"
 CHIPS = ["gfx942", "gfx1100"]
 # For each kernel: the launches that are timed, and the most CPU time over scalar C's.
 KERNELS = {"matmul": (6, 3), "mandelbrot": (4, 3), "saxpy": (80, 10)}
+# A launch is short, so a neighbour on the machine disturbs more of them.
+PAIRS = 11
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,7 @@ def against_c(program: Program, peers: Path) -> list[str]:
     speed = measure.compare(
         lambda: program.launches(count),
         lambda: without(measure.run(peer(count + 1)), measure.run(peer(1))),
+        PAIRS,
     )
     checked = replace(program, flags=("--check",))
     check = measure.compare(lambda: checked.launches(count), lambda: program.launches(count))
@@ -92,7 +95,7 @@ def scaling(program: Program) -> list[str]:
     stats = subprocess.run([*program.command(), "--stats"], check=True, capture_output=True)
     instructions = int(re.findall(rb"instructions: (\d+)", stats.stderr)[0])
     two = replace(program, threads=2)
-    cores = measure.compare(lambda: program.launches(count), lambda: two.launches(count))
+    cores = measure.compare(lambda: program.launches(count), lambda: two.launches(count), PAIRS)
     grid = measure.compare(
         lambda: two.run(blocks=1_000_000, rounds=1), lambda: two.run(blocks=1000, rounds=1)
     )
