@@ -20,8 +20,15 @@
 /// For code that must take on the instruction set of its caller.
 #define HSACO_INLINE inline __attribute__((always_inline))
 
-/// Before a loop whose iterations touch different lanes, though its rows may be
-/// the same.
+/// Before a loop over lanes that should run as vectors.
+#ifdef __clang__
+#define HSACO_VECTOR_LANES _Pragma("clang loop vectorize(enable)")
+#else
+#define HSACO_VECTOR_LANES
+#endif
+
+/// Before a loop that only copies between rows and memory. Its lanes would
+/// share any temporary that stays on the stack, such as `std::min`'s arguments.
 #ifdef __clang__
 #define HSACO_INDEPENDENT_LANES _Pragma("clang loop vectorize(assume_safety)")
 #else

@@ -121,7 +121,7 @@ private:
     } else {
       shape = Scattered;
       uint32_t low = first, high = first;
-      HSACO_INDEPENDENT_LANES
+      HSACO_VECTOR_LANES
       for (unsigned lane = 0; lane < Lanes; ++lane) {
         low = std::min(low, offsets[lane]);
         high = std::max(high, offsets[lane]);

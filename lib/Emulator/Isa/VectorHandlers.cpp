@@ -13,9 +13,11 @@ using namespace hsaco::emulator;
 template <unsigned Lanes, typename Function>
 static HSACO_INLINE void mapRow(uint32_t *to, const uint32_t *from,
                                 Function function) {
-  HSACO_INDEPENDENT_LANES
+  alignas(32) uint32_t results[Lanes];
+  HSACO_VECTOR_LANES
   for (unsigned lane = 0; lane < Lanes; ++lane)
-    to[lane] = function(from[lane]);
+    results[lane] = function(from[lane]);
+  std::memcpy(to, results, sizeof(results));
 }
 
 /// The rows of an operand. A scalar or constant is spread over `buffer`.

@@ -95,18 +95,16 @@ HSACO_INLINE T load(const uint32_t *row, size_t lane) {
     return llvm::bit_cast<T>(row[lane]);
 }
 
-/// `keep` is all ones to leave the old value, or else zero.
 template <typename T>
-HSACO_INLINE void store(uint32_t *row, size_t lane, T value,
-                        uint32_t keep = 0) {
+HSACO_INLINE void store(uint32_t *row, size_t lane, T value) {
   if constexpr (std::is_same_v<T, Words>) {
-    store(row, lane, value.low, keep);
-    store(row, lane + maxLanes, value.high, keep);
+    row[lane] = value.low;
+    row[lane + maxLanes] = value.high;
   } else if constexpr (sizeof(T) == 8) {
     uint64_t bits = llvm::bit_cast<uint64_t>(value);
-    store(row, lane, Words{uint32_t(bits), uint32_t(bits >> 32)}, keep);
+    store(row, lane, Words{uint32_t(bits), uint32_t(bits >> 32)});
   } else {
-    row[lane] = (llvm::bit_cast<uint32_t>(value) & ~keep) | (row[lane] & keep);
+    row[lane] = llvm::bit_cast<uint32_t>(value);
   }
 }
 
@@ -154,27 +152,31 @@ HSACO_INLINE void applyToHalf(const Function &function, Wave &wave,
                               const Instruction &inst, size_t half,
                               const uint32_t *keep, Sources... sources) {
   using Result = decltype(function(sources[0]...));
-  uint32_t *dst = wave.vgprs[inst.dstRow] + 32 * half, flags = 0;
-  if constexpr (IsFull && sizeof...(Sources) == 1 && sizeof(Result) == 4) {
-    // A move's loop is unrolled before it is vectorised, and then stays scalar
-    // unless all its loads come before its stores.
-    Result results[32];
-    for (size_t lane = 0; lane < 32; ++lane)
-      results[lane] = function(sources[lane]...);
-    std::memcpy(dst, results, sizeof(results));
-    return;
-  }
-  HSACO_INDEPENDENT_LANES
+  uint32_t *dst = wave.vgprs[inst.dstRow] + 32 * half;
+  // The destination may be a source, which would keep the loop scalar.
+  alignas(32) uint32_t results[maxLanes + 32];
+  uint32_t flags = 0;
+  HSACO_VECTOR_LANES
   for (size_t lane = 0; lane < 32; ++lane) {
     Result result = function(sources[lane]...);
     if constexpr (std::is_same_v<Result, bool>) {
       flags |= -uint32_t(result) & laneBits[lane];
     } else if constexpr (hasFlag<Result>) {
       flags |= -uint32_t(result.flag) & laneBits[lane];
-      store(dst, lane, result.value, IsFull ? 0 : keep[lane]);
+      store(results, lane, result.value);
     } else {
-      store(dst, lane, result, IsFull ? 0 : keep[lane]);
+      store(results, lane, result);
     }
+  }
+  constexpr unsigned words = std::is_same_v<Result, bool> ? 0
+                             : is64Bit(typeOf<Result>)    ? 2
+                                                          : 1;
+  for (unsigned word = 0; word != words; ++word) {
+    Chunk *to = chunks(dst + word * maxLanes);
+    const Chunk *from = chunks(results + word * maxLanes);
+    for (unsigned i = 0; i < 4; ++i)
+      to[i] = IsFull ? from[i]
+                     : (from[i] & ~chunks(keep)[i]) | (to[i] & chunks(keep)[i]);
   }
   if constexpr (hasFlag<Result>)
     wave.sgprs[inst.flags.index + half] = flags & wave.sgprs[sgpr::exec + half];
