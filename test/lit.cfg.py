@@ -13,8 +13,11 @@ config.excludes = ["Inputs"]
 config.test_source_root = os.path.join(config.source_dir, "test")
 config.test_exec_root = os.path.join(config.build_dir, "test")
 
+# conda keeps FileCheck and `not` apart from LLVM's other tools.
+test_tools_dir = os.path.join(os.path.dirname(config.llvm_tools_dir), "libexec", "llvm")
 config.environment["PATH"] = os.pathsep.join(
-    [os.path.join(config.build_dir, "bin"), config.llvm_tools_dir, os.environ["PATH"]]
+    [os.path.join(config.build_dir, "bin"), config.llvm_tools_dir, test_tools_dir]
+    + [os.environ["PATH"]]
 )
 # Execution tests that name no device follow `./dev test --device=...`.
 config.environment["HSACO_DEVICE"] = lit_config.params.get("device", "emulator")
