@@ -57,6 +57,13 @@ if(HSACO_SANITIZE)
                       -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${HSACO_SANITIZE})
 endif()
+if(HSACO_SANITIZE MATCHES "address")
+  # Our copies of LLVM's inline allocators poison memory that the copies in its
+  # libraries then hand out without unpoisoning.
+  set(HSACO_SANITIZER_SOURCE "${PROJECT_BINARY_DIR}/AsanOptions.c")
+  file(CONFIGURE OUTPUT "${HSACO_SANITIZER_SOURCE}" CONTENT
+    "const char *__asan_default_options(void) { return \"allow_user_poisoning=0\"; }\n")
+endif()
 
 add_link_options(LINKER:--as-needed LINKER:--gc-sections)
 # GNU ld needs many times as long for LLVM's static libraries.

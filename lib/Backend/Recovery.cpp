@@ -16,6 +16,7 @@
 #include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Support/Path.h"
 
+#include <atomic>
 #include <mutex>
 
 using namespace llvm;
@@ -26,6 +27,12 @@ using Severity = BackendDiagnostic::Severity;
 static std::mutex scopeMutex;
 static unsigned scopeCount = 0;
 static thread_local std::string *fatalReason = nullptr;
+
+#if LLVM_ADDRESS_SANITIZER_BUILD
+// What a recovered crash leaves behind cannot be freed.
+static std::atomic<bool> hasRecovered = false;
+extern "C" int __lsan_is_turned_off() { return hasRecovered; }
+#endif
 
 static void onFatalError(void *, const char *reason, bool) {
   CrashRecoveryContext *recovery = CrashRecoveryContext::GetCurrent();
@@ -66,6 +73,9 @@ Error hsaco::runRecoverably(function_ref<void()> work) {
   fatalReason = outerReason;
   if (finished)
     return Error::success();
+#if LLVM_ADDRESS_SANITIZER_BUILD
+  hasRecovered = true;
+#endif
   if (reason.empty())
     return makeError("LLVM crashed while compiling this module");
   return makeError("LLVM cannot compile this module: {0}", firstLine(reason));
