@@ -17,6 +17,15 @@
 
 using namespace llvm;
 
+/// LLVM suggests the nearest of all its options, however far that is.
+static bool isFarSuggestion(StringRef line, StringRef complaint) {
+  auto quoted = [](StringRef text) {
+    return text.split('\'').second.split('\'').first;
+  };
+  return line.starts_with("Did you mean") &&
+         quoted(line).edit_distance(quoted(complaint)) > 3;
+}
+
 void hsaco::parseCommandLine(int argc, char **argv, StringRef help) {
   // A closed pipe is then an error like any other, not a signal.
   std::signal(SIGPIPE, SIG_IGN);
@@ -44,7 +53,8 @@ void hsaco::parseCommandLine(int argc, char **argv, StringRef help) {
   SmallVector<StringRef> lines;
   for (StringRef line : split(complaints, '\n')) {
     line.consume_front(prefix);
-    if (!line.empty())
+    if (!line.empty() &&
+        (lines.empty() || !isFarSuggestion(line, lines.back())))
       lines.push_back(line.split("  Try: ").first);
   }
   WithColor::error() << (lines.empty() ? "bad command line" : join(lines, " "))
