@@ -37,16 +37,23 @@ static std::error_code replaceFile(StringRef path, StringRef contents) {
   SmallString<128> destination;
   if (sys::fs::real_path(path, destination))
     destination = path;
-  // Each '%' of a model is random, so the user's path cannot be one.
-  SmallString<32> suffix;
-  sys::fs::createUniquePath(".partial-%%%%%%%%", suffix,
-                            /*MakeAbsolute=*/false);
-  std::string temporary = (destination + suffix).str();
-
+  std::string temporary;
   std::error_code error;
-  raw_fd_ostream stream(temporary, error, sys::fs::CD_CreateNew);
+  int descriptor = -1;
+  // Forked processes may draw the same random names.
+  do {
+    // Each '%' of a model is random, so the user's path cannot be one.
+    SmallString<32> suffix;
+    sys::fs::createUniquePath(".partial-%%%%%%%%", suffix,
+                              /*MakeAbsolute=*/false);
+    temporary = (destination + suffix).str();
+    error =
+        sys::fs::openFileForWrite(temporary, descriptor, sys::fs::CD_CreateNew);
+  } while (error == std::errc::file_exists);
   if (error)
     return error;
+
+  raw_fd_ostream stream(descriptor, /*shouldClose=*/true);
   error = finish(stream, contents);
   if (!error)
     error = sys::fs::rename(temporary, destination);
