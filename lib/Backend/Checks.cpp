@@ -105,8 +105,8 @@ static void checkCallTypes(const Function &callee, Session &session) {
   }
 }
 
-void hsaco::checkSymbols(const Module &module, bool deviceLibsLinked,
-                         Session &session) {
+void hsaco::checkSymbols(const Module &module, const Chip &chip,
+                         bool deviceLibsLinked, Session &session) {
   for (const GlobalValue &value : module.global_values()) {
     const auto *function = dyn_cast<Function>(&value);
     if (!value.isDeclaration()) {
@@ -117,7 +117,8 @@ void hsaco::checkSymbols(const Module &module, bool deviceLibsLinked,
     bool isIntrinsic =
         function && function->getIntrinsicID() != Intrinsic::not_intrinsic;
     bool isDynamicLds = value.getAddressSpace() == AMDGPUAS::LOCAL_ADDRESS;
-    if (!isIntrinsic && !isDynamicLds &&
+    bool isReported = !whyUnusable(value.getName(), chip).empty();
+    if (!isIntrinsic && !isDynamicLds && !isReported &&
         (deviceLibsLinked || !isDeviceLibName(value.getName())))
       reportAtUses(value, describeUndefined(value), session);
   }

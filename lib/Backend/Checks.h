@@ -17,8 +17,8 @@ void checkLibraryCalls(const llvm::Module &module, const Chip &chip,
 
 /// Reports uses of undefined symbols, and calls that contradict the callee's
 /// type. Without `deviceLibsLinked`, their symbols may be undefined.
-void checkSymbols(const llvm::Module &module, bool deviceLibsLinked,
-                  Session &session);
+void checkSymbols(const llvm::Module &module, const Chip &chip,
+                  bool deviceLibsLinked, Session &session);
 
 /// The intrinsics that `module` uses.
 std::vector<std::string> usedIntrinsics(const llvm::Module &module);

@@ -101,7 +101,7 @@ void Compilation::linkDeviceLibs(Module &module, Session &session) {
     });
   hideLibraryCode(module);
   applyTarget(module, target);
-  checkSymbols(module, linked, session);
+  checkSymbols(module, target.chip(), linked, session);
 }
 
 std::string Compilation::generateCode(Module &module, CodeGenFileType type,
