@@ -44,7 +44,11 @@
 #endif
 
 /// Before a loop whose body is too large to repeat.
-#define HSACO_ONE_COPY _Pragma("GCC unroll 1")
+#ifdef __clang__
+#define HSACO_ONE_COPY _Pragma("clang loop unroll(disable)")
+#else
+#define HSACO_ONE_COPY
+#endif
 
 namespace hsaco::emulator {
 

@@ -39,8 +39,11 @@ void *operator new(size_t size) {
     ++*allocationCount;
   return malloc(size);
 }
-void operator delete(void *memory) noexcept { free(memory); }
-void operator delete(void *memory, size_t) noexcept { free(memory); }
+// Inlined, g++ takes these for a mismatch with `new`.
+[[gnu::noinline]] void operator delete(void *memory) noexcept { free(memory); }
+[[gnu::noinline]] void operator delete(void *memory, size_t) noexcept {
+  free(memory);
+}
 #endif
 
 /// Empty for success.
