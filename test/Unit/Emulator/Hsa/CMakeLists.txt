@@ -10,8 +10,10 @@ add_custom_command(OUTPUT "${kernels}" DEPENDS Kernels.cl VERBATIM
           -cl-std=CL2.0 -O2 -gline-tables-only -fvisibility=protected -w
           "${CMAKE_CURRENT_SOURCE_DIR}/Kernels.cl" -o "${kernels}")
 
+# Linked by its file name, the emulator would lose to a ROCr on the run path.
 hsaco_add_unit_tests(EmulatorHsaTests
   ApiTest.cpp Client.cpp DispatchTest.cpp MistakesTest.cpp "${kernels}"
-  LINK HsacoEmulator)
-target_include_directories(EmulatorHsaTests PRIVATE "${PROJECT_SOURCE_DIR}/include")
+  $<TARGET_OBJECTS:HsacoEmulator>
+  LINK HsacoEmulatorIsa HsacoTarget)
+hsaco_use_hsa_headers(EmulatorHsaTests)
 target_compile_definitions(EmulatorHsaTests PRIVATE KERNELS_FILE="${kernels}")
