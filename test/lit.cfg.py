@@ -19,6 +19,8 @@ config.environment["PATH"] = os.pathsep.join(
     [os.path.join(config.build_dir, "bin"), config.llvm_tools_dir, test_tools_dir]
     + [os.environ["PATH"]]
 )
+# Projects that tests build need the packages that this build found.
+config.environment["CMAKE_PREFIX_PATH"] = config.cmake_prefix_path.replace(";", os.pathsep)
 # Execution tests that name no device follow `./dev test --device=...`.
 config.environment["HSACO_DEVICE"] = lit_config.params.get("device", "emulator")
 

@@ -12,7 +12,7 @@ directory, chip, wave_size, output = sys.argv[1:]
 # Images and GWS are out of scope; LLVM compiles the others for few chips or none.
 LEFT_OUT = re.compile(
     r"@__ockl_(image_|gws_|grid_sync|multi_grid_sync|memtime_u64|memrealtime_u64|rtcwait_u32)"
-    r"|@__ocml_native_\w+_f64"
+    r"|@__ocml_native_\w+_f64|@__llvm_amdgcn_(image_|struct_buffer_\w+_format)"
 )
 CONSTANTS = {
     "ISA_version": int(chip[3:-2]) * 1000 + int(chip[-2]) * 100 + int(chip[-1], 16),
