@@ -22,7 +22,8 @@ static Value *hide(IRBuilder<> &builder, Value *value) {
   if (!vector)
     return builder.CreateCall(
         InlineAsm::get(FunctionType::get(type, type, /*isVarArg=*/false), "",
-                       "=v,0", /*hasSideEffects=*/false),
+                       isa<Constant>(value) ? "=s,0" : "=v,0",
+                       /*hasSideEffects=*/false),
         value);
   Value *result = PoisonValue::get(type);
   for (unsigned index : seq(vector->getNumElements()))
@@ -59,7 +60,24 @@ static bool isSignedProduct(Value *value) {
          !product->hasNoSignedZeros();
 }
 
+/// Whether `value` holds a normal float that no instruction has built in.
+static bool hasFloatLiteral(Value *value) {
+  if (auto *vector = dyn_cast<FixedVectorType>(value->getType()))
+    return any_of(seq(vector->getNumElements()), [&](unsigned index) {
+      Value *element = findScalarElement(value, index);
+      return element && hasFloatLiteral(element);
+    });
+  auto *constant = dyn_cast<ConstantFP>(value);
+  return constant && constant->getValue().isNormal() &&
+         !is_contained({-1, 0, 1, 2}, constant->getValue().getExactLog2Abs());
+}
+
 static bool isMiscompiled(const Instruction &user, Value *operand) {
+  // `x one K ? y : K` becomes `x one K ? y : x`, which is wrong if x is NaN.
+  if (const auto *compare = dyn_cast<FCmpInst>(&user))
+    return is_contained({FCmpInst::FCMP_ONE, FCmpInst::FCMP_UEQ},
+                        compare->getPredicate()) &&
+           !compare->hasNoNaNs() && hasFloatLiteral(operand);
   // A product that is narrowed to f16 is selected as `v_fma_mix a, b, 0`, which
   // turns -0 into +0.
   if (isa<FPTruncInst>(user))
