@@ -91,7 +91,8 @@ def against_c(program: Program, peers: Path) -> list[str]:
 
 
 def scaling(program: Program) -> list[str]:
-    count = 6
+    # Long enough that the noise in start-up, which is subtracted, counts for little.
+    count = 30
     stats = subprocess.run([*program.command(), "--stats"], check=True, capture_output=True)
     instructions = int(re.findall(rb"instructions: (\d+)", stats.stderr)[0])
     two = replace(program, threads=2)
