@@ -20,3 +20,7 @@ hsaco_add_shared_library(hsaco_runtime CApi.cpp EXPORTS exports.map LINK HsacoRu
 # after dlclose, since it has a thread and HSA holds its callbacks.
 target_link_options(hsaco_runtime PRIVATE
   LINKER:--undefined=mgpuLaunchKernel LINKER:-z,nodelete)
+target_include_directories(hsaco_runtime INTERFACE
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
+# It opens the emulator where there is no GPU.
+add_dependencies(hsaco_runtime HsacoEmulator)
