@@ -1,0 +1,1 @@
+"""Random kernels, checked against an oracle that shares no code with MLIR or LLVM."""
