@@ -1,11 +1,29 @@
 hsaco_add_shared_library(HsacoEmulator
-  AgentApi.cpp CopyApi.cpp ExecutableApi.cpp MemoryApi.cpp QueueApi.cpp SignalApi.cpp SystemApi.cpp
-  DeadlockWatch.cpp Device.cpp Launch.cpp LoadedObject.cpp Memory.cpp MemoryFaults.cpp Metadata.cpp
-  Monitor.cpp Options.cpp Queue.cpp Report.cpp Scheduler.cpp Signals.cpp SourceLines.cpp Threads.cpp
-  Worker.cpp
-  EXPORTS Exports.map
+  Options.cpp System.cpp Threads.cpp
+  Api/AgentApi.cpp
+  Api/CopyApi.cpp
+  Api/ExecutableApi.cpp
+  Api/MemoryApi.cpp
+  Api/QueueApi.cpp
+  Api/SignalApi.cpp
+  Api/SystemApi.cpp
+  Dispatch/DeadlockWatch.cpp
+  Dispatch/Launch.cpp
+  Dispatch/Queue.cpp
+  Dispatch/Scheduler.cpp
+  Dispatch/Worker.cpp
+  Loader/LoadedObject.cpp
+  Loader/Metadata.cpp
+  Memory/Memory.cpp
+  Memory/MemoryFaults.cpp
+  Memory/Signals.cpp
+  Reports/Monitor.cpp
+  Reports/Report.cpp
+  Reports/SourceLines.cpp
+  EXPORTS Api/Exports.map
   LINK HsacoEmulatorIsa HsacoTarget)
 hsaco_use_hsa_headers(HsacoEmulator)
+target_include_directories(HsacoEmulator PRIVATE .)
 
 # ROCr's names, in a folder of their own so that they never shadow it. The library
 # installs a signal handler and runs threads, so dlclose must leave it loaded.
