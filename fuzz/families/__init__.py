@@ -8,7 +8,17 @@ from collections.abc import Callable
 from ..builder import Builder
 from ..expression import walk
 from ..kernel import Kernel
-from . import bytes_and_halves, carries, control_flow, floats, lanes, logic, narrow, selects
+from . import (
+    bytes_and_halves,
+    carries,
+    control_flow,
+    floats,
+    lanes,
+    logic,
+    narrow,
+    selects,
+    vectors,
+)
 from .idiom import STRAIGHT, Idiom
 
 Family = Callable[[random.Random], Kernel | None]
@@ -44,4 +54,5 @@ FAMILIES: dict[str, Family] = {
     "selects": chain(selects.IDIOMS),
     "lanes": chain(lanes.IDIOMS),
     "loops": chain(control_flow.IDIOMS),
+    "vectors": vectors.family,
 }
