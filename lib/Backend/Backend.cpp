@@ -50,8 +50,8 @@ BackendResult Backend::compile(const BackendJob &job,
 std::string Backend::fingerprint() const {
   const BackendOptions &options = impl->options;
   std::string settings =
-      formatv("{0} {1} {2} {3}", options.optLevel, options.fastMath,
-              options.testMode, int(options.output));
+      formatv("{0} {1} {2} {3} {4}", options.optLevel, options.fastMath,
+              options.testMode, int(options.output), options.avoidMiscompiles);
   std::string build = buildIdentity(), linker = fileIdentity(impl->linker);
   SmallVector<StringRef> parts{settings, build, linker,
                                impl->userLibrary.contents()};

@@ -9,6 +9,7 @@ hsaco_add_library(HsacoBackend
   DeviceLibLinker.cpp
   Files.cpp
   Linker.cpp
+  LlvmOptions.cpp
   LongBlocks.cpp
   MergeNotes.cpp
   Miscompiles.cpp

@@ -11,6 +11,7 @@
 
 #include "hsaco/Backend/Files.h"
 #include "hsaco/CodeObject/CodeObject.h"
+#include "hsaco/CodeObject/Grids.h"
 #include "hsaco/CodeObject/Signature.h"
 #include "hsaco/Target/Error.h"
 
@@ -167,6 +168,8 @@ std::string Compilation::compileUnit(Module &module, std::optional<size_t> part,
 
   if (part.value_or(0) == 0 && !job.signatures.empty())
     addSection(module, signatureSection, job.signatures);
+  if (part.value_or(0) == 0 && !job.requiredGrids.empty())
+    addSection(module, gridSection, job.requiredGrids);
   std::string object =
       generateCode(module, CodeGenFileType::ObjectFile, session);
   if (dumping && !session.hasErrors())

@@ -3,6 +3,7 @@ hsaco_add_library(HsacoCodeObject
   Bundle.cpp
   CodeObject.cpp
   ElfFile.cpp
+  Grids.cpp
   Image.cpp
   KernargLayout.cpp
   Kernel.cpp

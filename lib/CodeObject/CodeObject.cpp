@@ -5,10 +5,12 @@
 #include "hsaco/CodeObject/CodeObject.h"
 #include "LoaderChecks.h"
 #include "Metadata.h"
+#include "hsaco/CodeObject/Grids.h"
 #include "hsaco/CodeObject/Signature.h"
 #include "hsaco/Target/Error.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/Demangle/Demangle.h"
 
 using namespace llvm;
@@ -65,6 +67,19 @@ static Error readNotes(StringRef notes, CodeObject &object) {
   return Error::success();
 }
 
+static void readGrids(StringRef section, CodeObject &object) {
+  Expected<std::vector<RequiredGrid>> grids = decodeGrids(section);
+  if (!grids)
+    return object.problems.push_back(
+        {Problem::Severity::Warning, toString(grids.takeError())});
+  StringMap<Kernel *> kernels;
+  for (Kernel &kernel : object.kernels)
+    kernels[kernel.name] = &kernel;
+  for (const RequiredGrid &grid : *grids)
+    if (Kernel *kernel = kernels.lookup(grid.kernel))
+      kernel->requiredGrid = grid.blocks;
+}
+
 static Error readSections(const ElfFile &file, CodeObject &object) {
   if (file.sections.empty())
     return makeError("it has no section headers, which HSA loaders need");
@@ -80,6 +95,8 @@ static Error readSections(const ElfFile &file, CodeObject &object) {
   }
   if (const ElfFile::Section *section = file.findSection(signatureSection))
     object.signatures = file.contents(*section);
+  if (const ElfFile::Section *section = file.findSection(gridSection))
+    readGrids(file.contents(*section), object);
   return Error::success();
 }
 

@@ -28,6 +28,13 @@ hsaco_add_library(HsacoConversion
   Stages.cpp
   Targets.cpp
   Translate.cpp
+  Workarounds/ControlFlow.cpp
+  Workarounds/Folders.cpp
+  Workarounds/HostCode.cpp
+  Workarounds/LaneMoves.cpp
+  Workarounds/Shapes.cpp
+  Workarounds/VectorAccesses.cpp
+  Workarounds/VectorMasks.cpp
   LINK HsacoBackend HsacoCodeObject HsacoMLIR)
 add_dependencies(HsacoConversion HsacoPassesIncGen)
 target_include_directories(HsacoConversion PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

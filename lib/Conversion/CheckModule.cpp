@@ -4,8 +4,10 @@
 
 #include "Checks.h"
 #include "Expansions.h"
+#include "Specialize.h"
 
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"
+#include "mlir/Dialect/AMDGPU/IR/AMDGPUDialect.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
@@ -43,6 +45,8 @@ private:
   void checkSize(Operation *op, MemRefType type, unsigned space);
   void checkAttributions(gpu::GPUFuncOp function);
   void checkWrite(Operation *op);
+  void checkBuffer(Operation *op, MemRefType type);
+  void checkWholeBytes(Operation *op, MemRefType type);
 
   const DeviceModule &module;
   const Target &target;
@@ -150,16 +154,47 @@ void ModuleChecker::checkPrintf(gpu::PrintfOp op) {
   }
 }
 
-/// LLVM checks the totals against the chip's limits, but counts in 32 bits.
-void ModuleChecker::checkSize(Operation *op, MemRefType type, unsigned space) {
-  if (!type.hasStaticShape())
-    return;
+static uint64_t elementBytes(MemRefType type) {
   Type scalar = getElementTypeOrSelf(type.getElementType());
   uint64_t bytes = scalar.isIntOrFloat()
                        ? llvm::divideCeil(scalar.getIntOrFloatBitWidth(), 8)
                        : 8;
   if (auto vector = dyn_cast<VectorType>(type.getElementType()))
     bytes *= vector.getNumElements();
+  return bytes;
+}
+
+/// A buffer resource's size and offsets wrap around at 32 bits.
+void ModuleChecker::checkBuffer(Operation *op, MemRefType type) {
+  auto [strides, offset] = type.getStridesAndOffset();
+  uint64_t elements = 1;
+  for (auto [size, stride] : llvm::zip(type.getShape(), strides))
+    if (size > 0 && stride > 0)
+      elements =
+          llvm::SaturatingMultiplyAdd<uint64_t>(size - 1, stride, elements);
+  auto cast = dyn_cast<amdgpu::FatRawBufferCastOp>(op);
+  if (cast && !cast.getResetOffset() && offset > 0)
+    elements = llvm::SaturatingAdd<uint64_t>(elements, offset);
+  uint64_t bytes = llvm::SaturatingMultiply(elements, elementBytes(type));
+  if (!llvm::isUInt<32>(bytes) && !(cast && cast.getValidBytes()))
+    refuse(op) << "'" << op->getName() << "' makes a buffer of " << type
+               << ", which spans " << bytes
+               << " bytes, but a buffer must be under 4 GiB; take a subview";
+}
+
+/// These operations move bytes, and would take the elements to be packed.
+void ModuleChecker::checkWholeBytes(Operation *op, MemRefType type) {
+  if (!fillsItsBytes(type.getElementType()))
+    refuse(op) << "'" << op->getName() << "' cannot access " << type
+               << ", each of whose elements is padded to whole bytes; keep "
+                  "packed values in a memref of i8, and use 'vector.bitcast'";
+}
+
+/// LLVM checks the totals against the chip's limits, but counts in 32 bits.
+void ModuleChecker::checkSize(Operation *op, MemRefType type, unsigned space) {
+  if (!type.hasStaticShape())
+    return;
+  uint64_t bytes = elementBytes(type);
   for (uint64_t size : type.getShape())
     bytes = llvm::SaturatingMultiply(bytes, size);
   if (llvm::isUInt<31>(bytes))
@@ -336,6 +371,19 @@ void ModuleChecker::checkOp(Operation *op) {
           refuse(op) << "'" << op->getName() << "' on " << type
                      << ": atomics have 8, 16, 32 or 64 bits";
       })
+      .Case([&](amdgpu::FatRawBufferCastOp cast) {
+        checkBuffer(op, cast.getSource().getType());
+      })
+      .Case<amdgpu::RawBufferLoadOp, amdgpu::RawBufferStoreOp,
+            amdgpu::RawBufferAtomicCmpswapOp, amdgpu::RawBufferAtomicFaddOp,
+            amdgpu::RawBufferAtomicFmaxOp, amdgpu::RawBufferAtomicSmaxOp,
+            amdgpu::RawBufferAtomicUminOp>([&](auto access) {
+        checkBuffer(op, access.getMemref().getType());
+        checkWholeBytes(op, access.getMemref().getType());
+      })
+      .Case([&](amdgpu::GatherToLDSOp gather) {
+        checkWholeBytes(op, gather.getSrc().getType());
+      })
       .Case([&](gpu::PrintfOp print) { checkPrintf(print); })
       .Case([&](gpu::ShuffleOp shuffle) {
         checkWidth(op, "width",
@@ -406,8 +454,11 @@ void ModuleChecker::checkKernelArgument(FunctionOpInterface kernel,
   else if (memref && options.indexBitwidth == 32 && memref.hasStaticShape() &&
            !llvm::isInt<32>(memref.getNumElements()))
     problem = "an index-bitwidth of 32 cannot reach all its elements";
-  else if (memref && options.indexBitwidth == 32 &&
-           memref.getElementType().isIndex())
+  else if (memref && options.indexBitwidth == 32 && holdsIndices(memref))
+    problem = "the indices in its elements have 64 bits on the host, but "
+              "index-bitwidth is 32";
+  else if (isa<VectorType>(type) && options.indexBitwidth == 32 &&
+           getElementTypeOrSelf(type).isIndex())
     problem = "its elements have 64 bits on the host, but index-bitwidth is 32";
   if (!problem.empty())
     refuse(kernel) << "argument " << index << " of kernel '" << kernel.getName()

@@ -13,6 +13,7 @@
 #include "Translate.h"
 
 #include "hsaco/Backend/Cache.h"
+#include "hsaco/Backend/LlvmOptions.h"
 
 #include "mlir/IR/AsmState.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
@@ -39,8 +40,7 @@ struct Variant {
         choice.options.indexBitwidth == 32 || module->hasAttr(narrowIndexMark);
     std::call_once(once[isNarrow], [&] {
       lowerings[isNarrow].emplace(module->getContext(), choice.target,
-                                  isNarrow ? 32 : 64,
-                                  choice.options.barePointers);
+                                  isNarrow ? 32 : 64, choice.options);
     });
     return *lowerings[isNarrow];
   }
@@ -98,8 +98,12 @@ public:
     if (folder.empty())
       folder = llvm::sys::Process::GetEnv("HSACO_CACHE_DIR").value_or("");
     // A hit would leave nothing to dump.
-    if (!folder.empty() && options.dumpDir.empty())
+    if (folder.empty() || !options.dumpDir.empty())
+      return;
+    if (std::optional<std::string> described = describeLlvmOptions()) {
       cache.emplace(folder);
+      llvmOptions = std::move(*described);
+    }
   }
 
   FailureOr<std::vector<ModuleResult>> run();
@@ -120,6 +124,7 @@ private:
   OutputKind output;
   const StageTimer &timer;
   std::optional<Cache> cache;
+  std::string llvmOptions;
   std::atomic<bool> hasStored = false;
   std::map<std::tuple<unsigned, bool, std::vector<std::string>>,
            std::unique_ptr<Backend>>
@@ -210,7 +215,8 @@ const Backend *Driver::backendFor(const CompileOptions &options,
     (void)reportErrors(
         Backend::create({options.optLevel, options.fastMath, options.testMode,
                          output, options.link, options.deviceLibs,
-                         options.linker, options.dumpDir})
+                         options.linker, options.dumpDir,
+                         options.avoidMiscompiles})
             .moveInto(entry->second),
         location);
   return entry->second.get();
@@ -234,7 +240,7 @@ SmallVector<Variant *> Driver::variantsFor(gpu::GPUModuleOp module,
     if (cache)
       llvm::raw_string_ostream(variant.fingerprint)
           << backend->fingerprint() << variant.attribute << options.barePointers
-          << options.debugInfo << options.indexBitwidth;
+          << options.debugInfo << options.indexBitwidth << llvmOptions;
     entry->second.push_back(&variant);
   }
   return entry->second;
@@ -251,10 +257,13 @@ void Driver::plan(std::vector<ModuleResult> &modules) {
     for (Variant *variant : chosen)
       module.objects.push_back(
           {{variant->choice.target, ""}, variant->attribute, std::nullopt});
+    llvm::StringMap<unsigned> namesakes;
     for (auto [variant, result] : llvm::zip(chosen, module.objects)) {
       std::string name = module.source.op.getName().str();
       if (chosen.size() > 1)
         name += "." + variant->choice.target.id().str();
+      if (unsigned earlier = namesakes[name]++)
+        name += "." + std::to_string(earlier);
       jobs.push_back({module.source, *variant, result, name, {}});
     }
   }
@@ -280,6 +289,7 @@ BackendResult Driver::compile(Job &job, ArrayRef<Operation *> refused,
   if (refused.empty())
     backendJob.signatures =
         describeSignatures(job.module, options.barePointers);
+  backendJob.requiredGrids = describeGrids(job.module);
   backendJob.parallelFor = [&](size_t count, function_ref<void(size_t)> task) {
     runInParallel(context, count, task);
   };

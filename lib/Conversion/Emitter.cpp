@@ -9,6 +9,9 @@
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Utils/IndexingUtils.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "mlir/Rewrite/PatternApplicator.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 
@@ -17,6 +20,8 @@ using namespace mlir;
 namespace hsaco {
 
 void Emitter::replaceWith(ValueRange values) {
+  if (rewriter)
+    return rewriter->replaceOp(op, values);
   op->replaceAllUsesWith(values);
   op->erase();
 }
@@ -25,6 +30,10 @@ Value Emitter::constant(Type type, int64_t value) {
   unsigned width = type.isIndex() ? 64 : type.getIntOrFloatBitWidth();
   APInt bits = APInt(64, value, /*isSigned=*/true).sextOrTrunc(width);
   return arith::ConstantOp::create(*this, getIntegerAttr(type, bits));
+}
+
+Value Emitter::zero(Type type) {
+  return arith::ConstantOp::create(*this, getZeroAttr(type));
 }
 
 Value Emitter::add(Value a, Value b) {
@@ -82,6 +91,53 @@ Value Emitter::viewAs(Value value, Type type) {
   if (value.getType() == type)
     return value;
   return UnrealizedConversionCastOp::create(*this, type, value).getResult(0);
+}
+
+Value Emitter::mapWords(ValueRange values, unsigned indexBitwidth,
+                        function_ref<Value(ValueRange)> move) {
+  Type type = values.front().getType(), flat = type;
+  Type scalar = getElementTypeOrSelf(type);
+  unsigned bits =
+      scalar.isIndex() ? indexBitwidth : scalar.getIntOrFloatBitWidth();
+  Type lowered = LLVM::isCompatibleFloatingPointType(scalar)
+                     ? scalar
+                     : getIntegerType(bits);
+  if (auto vector = dyn_cast<VectorType>(type)) {
+    bits *= vector.getNumElements();
+    flat = VectorType::get(vector.getNumElements(), scalar);
+    lowered = VectorType::get(vector.getNumElements(), lowered);
+  }
+  unsigned count = llvm::divideCeil(bits, 32);
+  Type exact = getIntegerType(bits), padded = getIntegerType(32 * count);
+  auto bitcast = [&](Value from, Type to) -> Value {
+    return from.getType() == to ? from
+                                : LLVM::BitcastOp::create(*this, to, from);
+  };
+  auto reshape = [&](Value from, Type to) -> Value {
+    return from.getType() == to ? from
+                                : vector::ShapeCastOp::create(*this, to, from);
+  };
+
+  auto words = llvm::map_to_vector(values, [&](Value value) {
+    value = bitcast(viewAs(reshape(value, flat), lowered), exact);
+    value = resize(value, padded);
+    return count == 1 ? value
+                      : bitcast(value, VectorType::get(count, getI32Type()));
+  });
+  if (count == 1) {
+    words.front() = move(words);
+  } else {
+    for (unsigned i : llvm::seq(count)) {
+      Value position = i32(i);
+      Value moved = move(llvm::map_to_vector(words, [&](Value all) -> Value {
+        return LLVM::ExtractElementOp::create(*this, all, position);
+      }));
+      words.front() =
+          LLVM::InsertElementOp::create(*this, words.front(), moved, position);
+    }
+  }
+  Value result = resize(bitcast(words.front(), padded), exact);
+  return reshape(viewAs(bitcast(result, lowered), flat), type);
 }
 
 void Emitter::ifThen(Value condition, function_ref<void()> body) {
@@ -199,21 +255,28 @@ Value Emitter::workgroupBuffer(MemRefType type, unsigned alignment) {
 }
 
 SymbolTable &Emitter::symbols() {
-  return state.symbolTables.getSymbolTable(
+  return state->symbolTables.getSymbolTable(
       op->getParentWithTrait<OpTrait::SymbolTable>());
 }
 
 std::string Emitter::freshName(StringRef prefix) {
   std::string name;
   do
-    name = llvm::formatv("{0}_{1}", prefix, state.symbolCount++);
+    name = llvm::formatv("{0}_{1}", prefix, state->symbolCount++);
   while (symbols().lookup(name));
   return name;
 }
 
 InFlightDiagnostic Emitter::error() {
-  state.failed = true;
+  state->failed = true;
   return mlir::emitError(getLoc());
+}
+
+void forEachPosition(ArrayRef<int64_t> shape,
+                     function_ref<void(ArrayRef<int64_t>)> visit) {
+  SmallVector<int64_t> strides = computeStrides(shape);
+  for (int64_t i : llvm::seq(llvm::product_of(shape)))
+    visit(delinearize(i, strides));
 }
 
 std::string assertionFormat(Location location, StringRef message) {
@@ -251,6 +314,16 @@ LogicalResult expandEach(Operation *root,
     expand(op, emitter);
   }
   return failure(state.failed);
+}
+
+void applyOnce(Operation *root, const FrozenRewritePatternSet &patterns) {
+  PatternApplicator applicator(patterns);
+  applicator.applyDefaultCostModel();
+  PatternRewriter rewriter(root->getContext());
+  (void)expandEach(root, [&](Operation *op, Emitter &) {
+    if (patterns.getOpSpecificNativePatterns().contains(op->getName()))
+      (void)applicator.matchAndRewrite(op, rewriter);
+  });
 }
 
 } // namespace hsaco

@@ -7,7 +7,12 @@
 
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/BuiltinTypes.h"
+#include "mlir/IR/PatternMatch.h"
 #include "mlir/IR/SymbolTable.h"
+
+namespace mlir {
+class FrozenRewritePatternSet;
+} // namespace mlir
 
 namespace hsaco {
 
@@ -36,12 +41,18 @@ public:
   using ValueRange = mlir::ValueRange;
 
   Emitter(mlir::Operation *op, ExpansionState &state)
-      : ImplicitLocOpBuilder(op->getLoc(), op), op(op), state(state) {}
+      : ImplicitLocOpBuilder(op->getLoc(), op), op(op), state(&state) {}
+  /// For a pattern. With no `state` it can neither use symbols nor fail.
+  Emitter(mlir::Operation *op, mlir::RewriterBase &rewriter,
+          ExpansionState *state = nullptr)
+      : ImplicitLocOpBuilder(op->getLoc(), op, rewriter.getListener()), op(op),
+        rewriter(&rewriter), state(state) {}
 
   /// Replaces and erases the operation.
   void replaceWith(ValueRange values);
 
   Value constant(Type type, int64_t value);
+  Value zero(Type type);
   Value i32(int64_t value) { return constant(getI32Type(), value); }
   Value i64(int64_t value) { return constant(getI64Type(), value); }
   Value index(int64_t value) { return constant(getIndexType(), value); }
@@ -63,6 +74,9 @@ public:
   Value resizeFloat(Value value, Type type);
   /// The same bits as the type that they have before or after lowering.
   Value viewAs(Value value, Type type);
+  /// Applies `move` to each 32-bit word of scalars or vectors of one type.
+  Value mapWords(ValueRange values, unsigned indexBitwidth,
+                 llvm::function_ref<Value(ValueRange)> move);
 
   void ifThen(Value condition, llvm::function_ref<void()> body);
   /// `body()` if `condition` holds, else `otherwise`.
@@ -93,8 +107,41 @@ public:
 
 private:
   mlir::Operation *op;
-  ExpansionState &state;
+  mlir::RewriterBase *rewriter = nullptr;
+  ExpansionState *state;
 };
+
+/// A pattern made of a function `bool(Op, Emitter &)`, which returns whether it
+/// changed anything.
+template <typename Op, typename Function>
+class Expansion : public mlir::OpRewritePattern<Op> {
+public:
+  Expansion(mlir::MLIRContext *context, Function expand, ExpansionState *state,
+            unsigned benefit)
+      : mlir::OpRewritePattern<Op>(context, benefit), expand(expand),
+        state(state) {}
+
+  mlir::LogicalResult
+  matchAndRewrite(Op op, mlir::PatternRewriter &rewriter) const override {
+    Emitter emitter(op, rewriter, state);
+    return mlir::success(expand(op, emitter));
+  }
+
+private:
+  Function expand;
+  ExpansionState *state;
+};
+
+template <typename... Ops, typename Function>
+void addExpansion(mlir::RewritePatternSet &patterns, Function expand,
+                  unsigned benefit = 1) {
+  patterns.add<Expansion<Ops, Function>...>(patterns.getContext(), expand,
+                                            nullptr, benefit);
+}
+
+/// Calls `visit` with each position in a vector of this shape, in order.
+void forEachPosition(llvm::ArrayRef<int64_t> shape,
+                     llvm::function_ref<void(llvm::ArrayRef<int64_t>)> visit);
 
 /// "error: FILE:LINE:COLUMN: assertion failed: MESSAGE" as a printf format. The
 /// file has no folder, so that the output does not depend on the checkout.
@@ -105,6 +152,10 @@ std::string assertionFormat(mlir::Location location, llvm::StringRef message);
 mlir::LogicalResult
 expandEach(mlir::Operation *root,
            llvm::function_ref<void(mlir::Operation *, Emitter &)> expand);
+
+/// The same with patterns, none of which may fail.
+void applyOnce(mlir::Operation *root,
+               const mlir::FrozenRewritePatternSet &patterns);
 
 } // namespace hsaco
 

@@ -64,31 +64,9 @@ private:
 
 } // namespace
 
-/// Applies `move` to each 32-bit word of a scalar or 1-D vector.
 Value CrossLane::mapWords(Value value, function_ref<Value(Value)> move) {
-  Type type = value.getType(), lowered = converter.convertType(type);
-  unsigned bits = getElementTypeOrSelf(lowered).getIntOrFloatBitWidth();
-  if (auto vector = dyn_cast<VectorType>(lowered))
-    bits *= vector.getNumElements();
-  unsigned count = llvm::divideCeil(bits, 32);
-  Type exact = b.getIntegerType(bits), padded = b.getIntegerType(32 * count);
-  auto bitcast = [&](Value from, Type to) -> Value {
-    return from.getType() == to ? from : LLVM::BitcastOp::create(b, to, from);
-  };
-
-  Value words = b.resize(bitcast(b.viewAs(value, lowered), exact), padded);
-  if (count == 1) {
-    words = move(words);
-  } else {
-    words = bitcast(words, VectorType::get(count, i32));
-    for (unsigned i : llvm::seq(count)) {
-      Value position = b.i32(i);
-      Value moved = move(LLVM::ExtractElementOp::create(b, words, position));
-      words = LLVM::InsertElementOp::create(b, words, moved, position);
-    }
-  }
-  return b.viewAs(bitcast(b.resize(bitcast(words, padded), exact), lowered),
-                  type);
+  return b.mapWords(value, converter.getIndexTypeBitwidth(),
+                    [&](ValueRange words) { return move(words.front()); });
 }
 
 Value CrossLane::readUniformLane(Value value, Value source) {

@@ -5,7 +5,6 @@
 #include "Expansions.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -14,13 +13,18 @@ using namespace mlir;
 
 namespace hsaco {
 
-/// Rewrites an n-D load or store as a transfer, for which there is a lowering.
+bool fillsItsBytes(Type type) {
+  return !type.isIntOrFloat() ||
+         (type.getIntOrFloatBitWidth() >= 8 &&
+          llvm::isPowerOf2_32(type.getIntOrFloatBitWidth()));
+}
+
 template <typename Op>
-static bool expandAccess(Op op, Emitter &b, Value stored, Value mask,
+static bool makeTransfer(Op op, Emitter &b, Value stored, Value mask,
                          Value passThru) {
   VectorType type = op.getVectorType();
   MemRefType memref = op.getMemRefType();
-  if (type.getRank() < 2 || memref.getRank() < type.getRank() ||
+  if (memref.getRank() < type.getRank() ||
       isa<VectorType>(memref.getElementType()))
     return false;
   auto map =
@@ -33,11 +37,47 @@ static bool expandAccess(Op op, Emitter &b, Value stored, Value mask,
     b.replaceWith({});
     return true;
   }
-  Value padding =
-      arith::ConstantOp::create(b, b.getZeroAttr(type.getElementType()));
+  Value padding = b.zero(type.getElementType());
   Value loaded = vector::TransferReadOp::create(
       b, type, op.getBase(), op.getIndices(), map, padding, mask, inBounds);
   b.replaceWith(mask ? b.select(mask, loaded, passThru) : loaded);
+  return true;
+}
+
+bool rewriteAsTransfer(Operation *op, Emitter &b) {
+  return TypeSwitch<Operation *, bool>(op)
+      .Case([&](vector::LoadOp op) { return makeTransfer(op, b, {}, {}, {}); })
+      .Case([&](vector::StoreOp op) {
+        return makeTransfer(op, b, op.getValueToStore(), {}, {});
+      })
+      .Case([&](vector::MaskedLoadOp op) {
+        return makeTransfer(op, b, {}, op.getMask(), op.getPassThru());
+      })
+      .Case([&](vector::MaskedStoreOp op) {
+        return makeTransfer(op, b, op.getValueToStore(), op.getMask(), {});
+      });
+}
+
+void populateNdAccessPatterns(RewritePatternSet &patterns) {
+  addExpansion<vector::LoadOp, vector::StoreOp, vector::MaskedLoadOp,
+               vector::MaskedStoreOp>(
+      patterns,
+      [](auto op, Emitter &b) {
+        return op.getVectorType().getRank() > 1 && rewriteAsTransfer(op, b);
+      },
+      /*benefit=*/2);
+}
+
+/// An n-D vector is an array of rows in LLVM, each padded to a power of two.
+static bool expand(vector::TypeCastOp op, Emitter &b) {
+  auto type = cast<VectorType>(op.getResultMemRefType().getElementType());
+  bool isScalarMemRef = !isa<VectorType>(op.getMemRefType().getElementType());
+  if (isScalarMemRef &&
+      (!fillsItsBytes(type.getElementType()) ||
+       (type.getRank() > 1 && !llvm::isPowerOf2_64(type.getShape().back()))))
+    b.error() << "'vector.type_cast' cannot view " << op.getMemRefType()
+              << " as " << type << ", which has another layout in memory; use "
+              << "'vector.transfer_read' and 'vector.transfer_write'";
   return true;
 }
 
@@ -68,37 +108,46 @@ static void widenFactors(vector::ContractionOp op, Emitter &b) {
   }
 }
 
-static bool expand(vector::ContractionOp op, Emitter &b) {
-  bool isMasked = isa<vector::MaskOp>(op->getParentOp());
-  if (isMasked)
-    b.setInsertionPoint(op->getParentOp());
+Value contractByPoints(vector::ContractionOp op, Value mask, Emitter &b) {
   widenFactors(op, b);
-  if (isMasked || op.getKind() == vector::CombiningKind::ADD)
-    return true;
-
-  // The other kinds go one point of the iteration space at a time.
   SmallVector<int64_t> bounds;
   op.getIterationBounds(bounds);
-  SmallVector<int64_t> strides = computeStrides(bounds);
   SmallVector<AffineMap> maps = op.getIndexingMapsArray();
+  // Upstream's lowering of sums fuses each product too.
+  auto fused = b.getAttr<arith::FastMathFlagsAttr>(
+      op.getKind() == vector::CombiningKind::ADD
+          ? arith::FastMathFlags::contract
+          : arith::FastMathFlags::none);
   Value result = op.getAcc();
   bool isScalar = !isa<VectorType>(result.getType());
-  for (int64_t i : llvm::seq(computeProduct(bounds))) {
-    SmallVector<int64_t> point = delinearize(i, strides);
+  forEachPosition(bounds, [&](ArrayRef<int64_t> point) {
     auto element = [&](Value vector, unsigned map) -> Value {
       return vector::ExtractOp::create(b, vector, maps[map].compose(point));
     };
     Value left = element(op.getLhs(), 0), right = element(op.getRhs(), 1);
     Value product = vector::makeArithReduction(
-        b, b.getLoc(), vector::CombiningKind::MUL, left, right);
-    Value combined =
-        vector::makeArithReduction(b, b.getLoc(), op.getKind(), product,
-                                   isScalar ? result : element(result, 2));
+        b, b.getLoc(), vector::CombiningKind::MUL, left, right, fused);
+    Value old = isScalar ? result : element(result, 2);
+    Value combined = vector::makeArithReduction(b, b.getLoc(), op.getKind(),
+                                                product, old, fused);
+    if (mask)
+      combined =
+          b.select(vector::ExtractOp::create(b, mask, point), combined, old);
     result = isScalar ? combined
                       : vector::InsertOp::create(b, combined, result,
                                                  maps[2].compose(point));
-  }
-  b.replaceWith(result);
+  });
+  return result;
+}
+
+static bool expand(vector::ContractionOp op, Emitter &b) {
+  bool isMasked = isa<vector::MaskOp>(op->getParentOp());
+  if (isMasked)
+    b.setInsertionPoint(op->getParentOp());
+  if (isMasked || op.getKind() == vector::CombiningKind::ADD)
+    widenFactors(op, b);
+  else
+    b.replaceWith(contractByPoints(op, /*mask=*/{}, b));
   return true;
 }
 
@@ -147,17 +196,8 @@ static bool expand(vector::InsertOp op, Emitter &b) {
 bool expandVector(Operation *op, Emitter &b) {
   return TypeSwitch<Operation *, bool>(op)
       .Case<vector::ScatterOp, vector::ContractionOp, vector::ExtractOp,
-            vector::InsertOp>([&](auto op) { return expand(op, b); })
-      .Case([&](vector::LoadOp op) { return expandAccess(op, b, {}, {}, {}); })
-      .Case([&](vector::StoreOp op) {
-        return expandAccess(op, b, op.getValueToStore(), {}, {});
-      })
-      .Case([&](vector::MaskedLoadOp op) {
-        return expandAccess(op, b, {}, op.getMask(), op.getPassThru());
-      })
-      .Case([&](vector::MaskedStoreOp op) {
-        return expandAccess(op, b, op.getValueToStore(), op.getMask(), {});
-      })
+            vector::InsertOp, vector::TypeCastOp>(
+          [&](auto op) { return expand(op, b); })
       .Default(false);
 }
 

@@ -12,6 +12,10 @@
 namespace mlir {
 class LLVMTypeConverter;
 class RewritePatternSet;
+namespace vector {
+class ContractionOp;
+class TransferReadOp;
+} // namespace vector
 } // namespace mlir
 
 namespace hsaco {
@@ -29,6 +33,20 @@ bool expandArithmetic(mlir::Operation *op, Emitter &b, unsigned indexBitwidth);
 
 /// Vector operations that stock MLIR lowers only in simpler forms.
 bool expandVector(mlir::Operation *op, Emitter &b);
+/// Rewrites n-D loads and stores as transfers, for which there is a lowering.
+void populateNdAccessPatterns(mlir::RewritePatternSet &patterns);
+/// Does so for one load or store, masked or not.
+bool rewriteAsTransfer(mlir::Operation *op, Emitter &b);
+/// Computes `op` one point of its iteration space at a time. `mask` has the
+/// shape of that space, or is null.
+mlir::Value contractByPoints(mlir::vector::ContractionOp op, mlir::Value mask,
+                             Emitter &b);
+/// Permutes and broadcasts a vector as `op` does the elements that it reads.
+mlir::Value arrangeAsResult(mlir::vector::TransferReadOp op,
+                            mlir::Value inMemoryOrder, Emitter &b);
+/// False for a scalar such as i1, i4 or i24, which is padded in a memref but
+/// not in a vector.
+bool fillsItsBytes(mlir::Type type);
 
 /// Strided copies, allocas and the rarer atomics.
 bool expandMemory(mlir::Operation *op, Emitter &b);

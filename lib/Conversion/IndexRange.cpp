@@ -13,6 +13,24 @@ using namespace mlir;
 
 namespace hsaco {
 
+namespace {
+/// Dead-code analysis needs a constant propagation. Upstream's runs the folder
+/// of every operation, and some of those crash or change the IR.
+struct LiteralPropagation : dataflow::SparseConstantPropagation {
+  using SparseConstantPropagation::SparseConstantPropagation;
+  using Lattice = dataflow::Lattice<dataflow::ConstantValue>;
+
+  LogicalResult visitOperation(Operation *op,
+                               ArrayRef<const Lattice *> operands,
+                               ArrayRef<Lattice *> results) override {
+    if (op->hasTrait<OpTrait::ConstantLike>())
+      return SparseConstantPropagation::visitOperation(op, operands, results);
+    setAllToEntryStates(results);
+    return success();
+  }
+};
+} // namespace
+
 /// Half of what fits, so that a loop's last step and a vector's last element
 /// fit as well.
 constexpr uint64_t indexLimit = 1 << 30;
@@ -24,10 +42,17 @@ static bool isBelow(Value value, uint64_t limit, DataFlowSolver &solver) {
          state->getValue().getValue().umax().ult(limit);
 }
 
+bool holdsIndices(BaseMemRefType type) {
+  return type.getElementType()
+      .walk([](Type part) {
+        return WalkResult(success(!isa<IndexType, BaseMemRefType>(part)));
+      })
+      .wasInterrupted();
+}
+
 /// The offset of a view is left out: it lies within the memref that it views.
 static bool hasSmallOffsets(MemRefType type) {
-  if (!type.isStrided() ||
-      getElementTypeOrSelf(type.getElementType()).isIndex())
+  if (!type.isStrided() || holdsIndices(type))
     return false;
   if (gpu::GPUDialect::hasWorkgroupMemoryAddressSpace(type))
     return true;
@@ -54,22 +79,28 @@ static bool ignoresWidth(Operation *op) {
 }
 
 bool fitsNarrowIndex(Operation *module) {
-  if (module
-          ->walk([](Operation *op) {
-            return WalkResult(success(ignoresWidth(op)));
-          })
-          .wasInterrupted())
+  auto isLargeMemRef = [](Type type) {
+    auto memref = dyn_cast<BaseMemRefType>(type);
+    return memref &&
+           !(memref.hasRank() && hasSmallOffsets(cast<MemRefType>(memref)));
+  };
+  auto mayFit = [&](Operation *op) {
+    return WalkResult(
+        success(ignoresWidth(op) &&
+                llvm::none_of(op->getResultTypes(), isLargeMemRef)));
+  };
+  if (module->walk(mayFit).wasInterrupted())
     return false;
   DataFlowSolver solver;
   solver.load<dataflow::DeadCodeAnalysis>();
-  solver.load<dataflow::SparseConstantPropagation>();
+  solver.load<LiteralPropagation>();
   solver.load<dataflow::IntegerRangeAnalysis>();
   if (failed(solver.initializeAndRun(module)))
     return false;
 
   auto fits = [&](Value value) {
-    if (auto memref = dyn_cast<BaseMemRefType>(value.getType()))
-      return memref.hasRank() && hasSmallOffsets(cast<MemRefType>(memref));
+    if (isa<BaseMemRefType>(value.getType()))
+      return !isLargeMemRef(value.getType());
     return !getElementTypeOrSelf(value).isIndex() ||
            isBelow(value, indexLimit, solver);
   };

@@ -7,6 +7,7 @@
 #include "Lowering.h"
 #include "Specialize.h"
 #include "Stages.h"
+#include "Workarounds/Workarounds.h"
 
 #include "hsaco/Backend/Backend.h"
 
@@ -35,7 +36,7 @@ static LowerToLLVMOptions loweringOptions(MLIRContext *context,
 
 struct DeviceLowering::Impl {
   Impl(MLIRContext *context, const Target &target, unsigned indexBitwidth,
-       bool barePointers);
+       const CompileOptions &options);
 
   void populateRewrites(RewritePatternSet &patterns) const;
   RewritePatternSet conversionPatterns();
@@ -44,24 +45,33 @@ struct DeviceLowering::Impl {
   LogicalResult lower(gpu::GPUModuleOp module) const;
 
   Target target;
-  bool barePointers;
+  bool barePointers, avoidMiscompiles;
   amdgpu::Chipset chipset;
   LLVMTypeConverter converter;
   StructuredLowering structured;
   ConversionTarget legal;
-  FrozenRewritePatternSet toLLVM;
+  FrozenRewritePatternSet workarounds, toLLVM;
 };
 
 DeviceLowering::Impl::Impl(MLIRContext *context, const Target &target,
-                           unsigned indexBitwidth, bool barePointers)
-    : target(target), barePointers(barePointers),
+                           unsigned indexBitwidth,
+                           const CompileOptions &options)
+    : target(target), barePointers(options.barePointers),
+      avoidMiscompiles(options.avoidMiscompiles),
       chipset(target.chip().major, target.chip().minor, target.chip().stepping),
       converter(context, loweringOptions(context, indexBitwidth)),
       structured(
+          avoidMiscompiles,
           [this](RewritePatternSet &patterns) { populateRewrites(patterns); }),
       legal(*context), toLLVM(conversionPatterns()) {
   legal.addLegalDialect("llvm", "rocdl");
   legal.addLegalOp<gpu::GPUModuleOp>();
+  RewritePatternSet patterns(context);
+  populateVectorMaskWorkarounds(patterns);
+  populateShapeWorkarounds(patterns);
+  populateLoopCounterWorkaround(patterns);
+  populateLaneMoveWorkarounds(patterns, indexBitwidth);
+  workarounds = std::move(patterns);
 }
 
 void DeviceLowering::Impl::populateRewrites(RewritePatternSet &patterns) const {
@@ -165,6 +175,8 @@ LogicalResult DeviceLowering::Impl::lower(gpu::GPUModuleOp module) const {
       useBarePointers(function, converter);
   }
 
+  if (avoidMiscompiles)
+    applyOnce(module, workarounds);
   auto expand = [&](Operation *op, Emitter &b) {
     ThreadIds ids(b, target, op->getParentOfType<FunctionOpInterface>());
     (void)(expandIds(op, b, ids, target) ||
@@ -178,7 +190,8 @@ LogicalResult DeviceLowering::Impl::lower(gpu::GPUModuleOp module) const {
       failed(expandEach(module, expand)) ||
       failed(structured.lowerStructure(module)) ||
       failed(emulateBufferAtomics(module)) ||
-      failed(convertToLLVM(module, legal, toLLVM, target.chip().name)))
+      failed(convertToLLVM(module, legal, toLLVM, target.chip().name,
+                           avoidMiscompiles)))
     return failure();
 
   if (!neverInlined.empty()) {
@@ -190,9 +203,9 @@ LogicalResult DeviceLowering::Impl::lower(gpu::GPUModuleOp module) const {
 }
 
 DeviceLowering::DeviceLowering(MLIRContext *context, const Target &target,
-                               unsigned indexBitwidth, bool barePointers)
-    : impl(std::make_unique<Impl>(context, target, indexBitwidth,
-                                  barePointers)) {}
+                               unsigned indexBitwidth,
+                               const CompileOptions &options)
+    : impl(std::make_unique<Impl>(context, target, indexBitwidth, options)) {}
 
 DeviceLowering::~DeviceLowering() = default;
 

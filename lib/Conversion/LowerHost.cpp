@@ -5,6 +5,7 @@
 #include "Expansions.h"
 #include "Lowering.h"
 #include "Stages.h"
+#include "Workarounds/Workarounds.h"
 
 #include "mlir/Conversion/GPUCommon/GPUCommonPass.h"
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"
@@ -90,7 +91,15 @@ static void expandHostOp(Operation *op, Emitter &b) {
 }
 
 LogicalResult lowerHost(ModuleOp program, const CompileOptions &options) {
-  StructuredLowering structured;
+  if (options.avoidMiscompiles) {
+    separateFromCLibrary(program);
+    RewritePatternSet workarounds(program.getContext());
+    populateVectorMaskWorkarounds(workarounds);
+    populateShapeWorkarounds(workarounds);
+    populateLoopCounterWorkaround(workarounds);
+    applyOnce(program, std::move(workarounds));
+  }
+  StructuredLowering structured(options.avoidMiscompiles);
   if (failed(structured.lowerComplex(program)) ||
       failed(expandEach(program, expandHostOp)))
     return failure();
@@ -114,7 +123,12 @@ LogicalResult lowerHost(ModuleOp program, const CompileOptions &options) {
   target.markOpRecursivelyLegal<gpu::GPUModuleOp>();
   target.addDynamicallyLegalOp<gpu::LaunchFuncOp>(
       [&](Operation *op) { return converter.isLegal(op); });
-  return convertToLLVM(program, target, std::move(patterns), "the host");
+  if (failed(convertToLLVM(program, target, std::move(patterns), "the host",
+                           options.avoidMiscompiles)))
+    return failure();
+  if (options.avoidMiscompiles)
+    releaseLaunchStack(program);
+  return success();
 }
 
 } // namespace hsaco

@@ -17,7 +17,7 @@ namespace hsaco {
 class DeviceLowering {
 public:
   DeviceLowering(mlir::MLIRContext *context, const Target &target,
-                 unsigned indexBitwidth, bool barePointers);
+                 unsigned indexBitwidth, const CompileOptions &options);
   ~DeviceLowering();
 
   /// A lowered copy of the `gpu.module` as the only operation of a module, or

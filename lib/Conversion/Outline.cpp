@@ -3,10 +3,12 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Outline.h"
+#include "Emitter.h"
 
 #include "hsaco/Conversion/Compile.h"
 
 #include "mlir/Dialect/GPU/Transforms/Passes.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Pass/PassManager.h"
 #include "llvm/ADT/MapVector.h"
@@ -14,52 +16,158 @@
 using namespace mlir;
 
 namespace hsaco {
+namespace {
 
-/// Outlining gives each kernel a copy of the globals that it uses.
-static void warnOfSharedGlobals(ArrayRef<memref::GetGlobalOp> uses) {
-  SymbolTableCollection symbols;
-  llvm::MapVector<Operation *, SmallVector<Operation *>> usesOfGlobal;
-  for (memref::GetGlobalOp use : uses) {
-    auto global = symbols.lookupNearestSymbolFrom<memref::GlobalOp>(
-        use, use.getNameAttr());
-    if (global && !global.getConstant() &&
-        !gpu::GPUDialect::hasWorkgroupMemoryAddressSpace(global.getType()))
-      usesOfGlobal[global].push_back(use);
+/// Outlining copies each symbol that a launch body reaches into its module.
+class Outliner {
+public:
+  explicit Outliner(ModuleOp program) : program(program), symbols(program) {}
+
+  LogicalResult prepare(ArrayRef<gpu::LaunchOp> launches);
+  void restoreNotes();
+
+private:
+  /// Each symbol that some code reaches, with the first operation that uses it.
+  using Reached = llvm::MapVector<Operation *, Operation *>;
+
+  void follow(Operation *root, bool isDevice, Reached &reached);
+  void hideNotes(Operation *op);
+  void warnOfSharedGlobals(ArrayRef<Reached> ofLaunches);
+
+  ModuleOp program;
+  SymbolTable symbols;
+  SmallVector<std::pair<Operation *, NamedAttribute>> hiddenNotes;
+  bool isValid = true;
+};
+
+} // namespace
+
+static bool namesSymbol(NamedAttribute attribute) {
+  return attribute.getValue()
+      .walk([](SymbolRefAttr) { return WalkResult::interrupt(); })
+      .wasInterrupted();
+}
+
+/// A discardable attribute is no use of the symbol that it names. MLIR 22 would
+/// copy that symbol too, and crashes if there is none.
+void Outliner::hideNotes(Operation *op) {
+  for (NamedAttribute note : op->getDiscardableAttrDictionary()) {
+    if (!namesSymbol(note) ||
+        llvm::is_contained(op->getName().getAttributeNames(), note.getName()))
+      continue;
+    op->removeDiscardableAttr(note.getName());
+    if (!op->getParentOfType<gpu::LaunchOp>() && !isa<gpu::LaunchOp>(op))
+      hiddenNotes.emplace_back(op, note);
   }
+}
 
-  auto launchOf = [](Operation *op) {
-    return op->getParentOfType<gpu::LaunchOp>();
+void Outliner::restoreNotes() {
+  for (auto [op, note] : hiddenNotes)
+    op->setDiscardableAttr(note.getName(), note.getValue());
+}
+
+void Outliner::follow(Operation *root, bool isDevice, Reached &reached) {
+  SmallVector<Operation *> worklist{root};
+  auto visit = [&](Operation *op) {
+    if (isa<gpu::GPUModuleOp>(op) || (!isDevice && isa<gpu::LaunchOp>(op)))
+      return WalkResult::skip();
+    if (isDevice)
+      hideNotes(op);
+    // These attributes of the launch itself name the kernel that it becomes.
+    if (op == root && isa<gpu::LaunchOp>(op))
+      return WalkResult::advance();
+    op->getAttrDictionary().walk<WalkOrder::PreOrder>([&](SymbolRefAttr name) {
+      Operation *symbol = isa<FlatSymbolRefAttr>(name)
+                              ? symbols.lookup(name.getRootReference())
+                              : nullptr;
+      if (symbol && reached.try_emplace(symbol, op).second)
+        worklist.push_back(symbol);
+      if (!symbol && isDevice) {
+        emitError(op->getLoc())
+            << "'" << op->getName() << "' cannot become part of a kernel, as "
+            << name << " is not a symbol of the top-level module";
+        isValid = false;
+      }
+      return WalkResult::skip();
+    });
+    return WalkResult::advance();
   };
-  for (auto &[global, ofGlobal] : usesOfGlobal)
-    if (!llvm::all_equal(llvm::map_range(ofGlobal, launchOf)))
-      emitWarning((*llvm::find_if(ofGlobal, launchOf))->getLoc())
+  while (!worklist.empty())
+    worklist.pop_back_val()->walk<WalkOrder::PreOrder>(visit);
+}
+
+static bool isMutableGlobal(Operation *symbol) {
+  if (auto global = dyn_cast<LLVM::GlobalOp>(symbol))
+    return !global.getConstant() && global.getAddrSpace() != WorkgroupSpace;
+  auto global = dyn_cast<memref::GlobalOp>(symbol);
+  return global && !global.getConstant() &&
+         !gpu::GPUDialect::hasWorkgroupMemoryAddressSpace(global.getType());
+}
+
+void Outliner::warnOfSharedGlobals(ArrayRef<Reached> ofLaunches) {
+  llvm::MapVector<Operation *, SmallVector<Operation *>> usesOfGlobal;
+  DenseSet<Operation *> onDevice;
+  for (const Reached &reached : ofLaunches) {
+    for (auto [symbol, use] : reached) {
+      onDevice.insert(symbol);
+      if (isMutableGlobal(symbol))
+        usesOfGlobal[symbol].push_back(use);
+    }
+  }
+  if (usesOfGlobal.empty())
+    return;
+  // A function that kernels call runs on the host only if the host calls it.
+  Reached onHost;
+  for (Operation &op : *program.getBody())
+    if (!onDevice.contains(&op))
+      follow(&op, /*isDevice=*/false, onHost);
+  for (auto &[global, uses] : usesOfGlobal)
+    if (uses.size() > 1 || onHost.contains(global))
+      emitWarning(uses.front()->getLoc())
           << "this kernel gets its own copy of global '"
           << SymbolTable::getSymbolName(global).getValue()
           << "', and shares no writes with its other users; pass it a buffer "
              "instead";
 }
 
-void prepareOutlining(ModuleOp program, OpPassManager &pm) {
-  bool hasLaunch = false;
-  SmallVector<memref::GetGlobalOp> uses;
+LogicalResult Outliner::prepare(ArrayRef<gpu::LaunchOp> launches) {
+  std::vector<Reached> ofLaunches(launches.size());
+  for (auto [launch, reached] : llvm::zip(launches, ofLaunches))
+    follow(launch, /*isDevice=*/true, reached);
+  warnOfSharedGlobals(ofLaunches);
+  return success(isValid);
+}
+
+LogicalResult outlineWith(ModuleOp program,
+                          function_ref<LogicalResult(OpPassManager &)> run) {
+  SmallVector<gpu::LaunchOp> launches;
   program->walk<WalkOrder::PreOrder>([&](Operation *op) {
-    hasLaunch |= isa<gpu::LaunchOp>(op);
-    if (auto use = dyn_cast<memref::GetGlobalOp>(op))
-      uses.push_back(use);
-    return isa<gpu::GPUModuleOp>(op) ? WalkResult::skip()
-                                     : WalkResult::advance();
+    auto launch = dyn_cast<gpu::LaunchOp>(op);
+    if (launch)
+      launches.push_back(launch);
+    return launch || isa<gpu::GPUModuleOp>(op) ? WalkResult::skip()
+                                               : WalkResult::advance();
   });
-  if (!hasLaunch)
-    return;
-  warnOfSharedGlobals(uses);
-  pm.addPass(createGpuLaunchSinkIndexComputationsPass());
-  pm.addPass(createGpuKernelOutliningPass());
+  if (launches.empty())
+    return success();
+  Outliner outliner(program);
+  LogicalResult result = outliner.prepare(launches);
+  if (succeeded(result)) {
+    OpPassManager pm(ModuleOp::getOperationName());
+    pm.addPass(createGpuLaunchSinkIndexComputationsPass());
+    pm.addPass(createGpuKernelOutliningPass());
+    result = run(pm);
+  }
+  outliner.restoreNotes();
+  return result;
 }
 
 LogicalResult outlineKernels(ModuleOp program) {
-  PassManager pm(program.getContext());
-  prepareOutlining(program, pm);
-  return pm.empty() ? success() : pm.run(program);
+  return outlineWith(program, [&](OpPassManager &passes) {
+    PassManager pm(program.getContext());
+    static_cast<OpPassManager &>(pm) = passes;
+    return pm.run(program);
+  });
 }
 
 } // namespace hsaco

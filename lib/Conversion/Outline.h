@@ -13,9 +13,10 @@ class OpPassManager;
 
 namespace hsaco {
 
-/// Adds the passes that `program` needs, which may be none, and warns of what
-/// they would change.
-void prepareOutlining(mlir::ModuleOp program, mlir::OpPassManager &pm);
+/// `outlineKernels`, with `run` to run upstream's passes if they are needed.
+mlir::LogicalResult
+outlineWith(mlir::ModuleOp program,
+            llvm::function_ref<mlir::LogicalResult(mlir::OpPassManager &)> run);
 
 } // namespace hsaco
 

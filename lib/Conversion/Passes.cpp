@@ -59,10 +59,9 @@ protected:
   }
 
   LogicalResult outline() {
-
-    OpPassManager pm(ModuleOp::getOperationName());
-    prepareOutlining(this->getOperation(), pm);
-    return pm.empty() ? success() : this->runPipeline(pm, this->getOperation());
+    return outlineWith(this->getOperation(), [&](OpPassManager &pm) {
+      return this->runPipeline(pm, this->getOperation());
+    });
   }
 
   LogicalResult compile(ObjectForm form) {
@@ -108,6 +107,7 @@ private:
     visit(this->linker, options.linker);
     visit(this->dumpDir, options.dumpDir);
     visit(this->cacheDir, options.cacheDir);
+    visit(this->avoidMiscompiles, options.avoidMiscompiles);
   }
 };
 

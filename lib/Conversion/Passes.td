@@ -42,6 +42,8 @@ class HsacoPass<string flag> : Pass<flag, "::mlir::ModuleOp"> {
       "Folder that keeps the .ll, .s, .o and .hsaco of each module">,
     Option<"cacheDir", "cache-dir", "std::string", "",
       "Folder that caches code objects. Without it, HSACO_CACHE_DIR">,
+    Option<"avoidMiscompiles", "avoid-miscompiles", "bool", "true",
+      "Work around the known faults of LLVM and MLIR">,
   ];
 }
 

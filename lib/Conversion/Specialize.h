@@ -30,6 +30,9 @@ void specializeKernels(mlir::ModuleOp program);
 /// `specializeKernels` puts this on each `gpu.module` that `fitsNarrowIndex`.
 constexpr llvm::StringLiteral narrowIndexMark = "hsaco.narrow_index";
 
+/// Whether the layout of the elements depends on the width of an index.
+bool holdsIndices(mlir::BaseMemRefType type);
+
 /// Whether the module provably computes the same with 32-bit indices.
 bool fitsNarrowIndex(mlir::Operation *module);
 

@@ -5,6 +5,7 @@
 #include "Stages.h"
 #include "Expansions.h"
 #include "Messages.h"
+#include "Workarounds/Workarounds.h"
 
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
 #include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
@@ -42,6 +43,7 @@ const FrozenRewritePatternSet &LazyPatterns::get(MLIRContext *context) const {
 
 static void populateVectorRewrites(RewritePatternSet &patterns) {
   using namespace vector;
+  populateNdAccessPatterns(patterns);
   populateVectorToVectorCanonicalizationPatterns(patterns);
   populateVectorMaskLoweringPatternsForSideEffectingOps(patterns);
   populateVectorTransferPermutationMapLoweringPatterns(patterns);
@@ -135,10 +137,19 @@ functionsWith(Operation *root, function_ref<bool(Operation *)> wanted) {
   return functions;
 }
 
+/// Some folders are unsound, so they are only a last resort.
+static ConversionConfig conversionConfig(bool avoidMiscompiles) {
+  ConversionConfig config;
+  if (avoidMiscompiles)
+    config.foldingMode = DialectConversionFoldingMode::AfterPatterns;
+  return config;
+}
+
 /// Converts the operations of one dialect. What has no lowering stays, to be
 /// reported at the end.
 static LogicalResult convertDialect(Operation *root, StringRef dialect,
-                                    const LazyPatterns &patterns) {
+                                    const LazyPatterns &patterns,
+                                    bool avoidMiscompiles) {
   SmallVector<Operation *> functions = functionsWith(
       root, [&](Operation *op) { return dialectOf(op) == dialect; });
   if (functions.empty())
@@ -151,41 +162,55 @@ static LogicalResult convertDialect(Operation *root, StringRef dialect,
           return std::nullopt;
         return true;
       });
-  return applyPartialConversion(functions, target, frozen);
+  return applyPartialConversion(functions, target, frozen,
+                                conversionConfig(avoidMiscompiles));
 }
 
 StructuredLowering::StructuredLowering(
+    bool avoidMiscompiles,
     std::function<void(RewritePatternSet &)> populateExtra)
-    : complex([](RewritePatternSet &patterns) {
+    : avoidMiscompiles(avoidMiscompiles),
+      complex([](RewritePatternSet &patterns) {
         populateComplexToStandardConversionPatterns(patterns);
       }),
       affine([](RewritePatternSet &patterns) {
         populateAffineToStdConversionPatterns(patterns);
         populateAffineToVectorConversionPatterns(patterns);
       }),
-      rewrites([populateExtra](RewritePatternSet &patterns) {
+      rewrites([=](RewritePatternSet &patterns) {
         populateRewrites(patterns);
+        if (avoidMiscompiles) {
+          populateVectorAccessWorkarounds(patterns);
+          populateTrustedFolds(patterns);
+        }
         if (populateExtra)
           populateExtra(patterns);
       }),
-      controlFlow(populateSCFToControlFlowConversionPatterns) {}
+      controlFlow([=](RewritePatternSet &patterns) {
+        populateSCFToControlFlowConversionPatterns(patterns);
+        if (avoidMiscompiles)
+          populateIndexSwitchWorkaround(patterns);
+      }) {}
 
 LogicalResult StructuredLowering::lowerComplex(Operation *root) const {
-  return convertDialect(root, "complex", complex);
+  return convertDialect(root, "complex", complex, avoidMiscompiles);
 }
 
 LogicalResult StructuredLowering::lowerStructure(Operation *root) const {
   // Affine operations give vector ones, whose lowering gives affine ones again.
-  if (failed(convertDialect(root, "affine", affine)))
+  if (failed(convertDialect(root, "affine", affine, avoidMiscompiles)))
     return failure();
   // Merging blocks would change which threads meet at a barrier or shuffle.
-  auto config = GreedyRewriteConfig().setRegionSimplificationLevel(
-      GreedySimplifyRegionLevel::Disabled);
+  auto config =
+      GreedyRewriteConfig()
+          .setRegionSimplificationLevel(GreedySimplifyRegionLevel::Disabled)
+          .enableFolding(!avoidMiscompiles);
   for (Operation *function : functionsWith(root, needsRewrites))
     (void)applyPatternsGreedily(function, rewrites.get(root->getContext()),
                                 config);
-  return success(succeeded(convertDialect(root, "affine", affine)) &&
-                 succeeded(convertDialect(root, "scf", controlFlow)));
+  return success(
+      succeeded(convertDialect(root, "affine", affine, avoidMiscompiles)) &&
+      succeeded(convertDialect(root, "scf", controlFlow, avoidMiscompiles)));
 }
 
 void populateCoreToLLVMPatterns(const LLVMTypeConverter &converter,
@@ -227,8 +252,9 @@ static void reportLeftover(Operation *op, StringRef place) {
 
 LogicalResult convertToLLVM(Operation *root, const ConversionTarget &target,
                             const FrozenRewritePatternSet &patterns,
-                            StringRef place) {
-  if (failed(applyPartialConversion(root, target, patterns)))
+                            StringRef place, bool avoidMiscompiles) {
+  if (failed(applyPartialConversion(root, target, patterns,
+                                    conversionConfig(avoidMiscompiles))))
     return failure();
 
   SmallVector<UnrealizedConversionCastOp> casts, remainingCasts;

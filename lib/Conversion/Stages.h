@@ -36,6 +36,7 @@ class StructuredLowering {
 public:
   /// `populateExtra` adds the target's own rewrites.
   explicit StructuredLowering(
+      bool avoidMiscompiles,
       std::function<void(mlir::RewritePatternSet &)> populateExtra = {});
 
   /// Comes first, as it makes math operations.
@@ -43,6 +44,7 @@ public:
   mlir::LogicalResult lowerStructure(mlir::Operation *root) const;
 
 private:
+  bool avoidMiscompiles;
   LazyPatterns complex, affine, rewrites, controlFlow;
 };
 
@@ -55,7 +57,7 @@ void populateCoreToLLVMPatterns(const mlir::LLVMTypeConverter &converter,
 mlir::LogicalResult convertToLLVM(mlir::Operation *root,
                                   const mlir::ConversionTarget &target,
                                   const mlir::FrozenRewritePatternSet &patterns,
-                                  llvm::StringRef place);
+                                  llvm::StringRef place, bool avoidMiscompiles);
 
 } // namespace hsaco
 

@@ -49,11 +49,7 @@ static LogicalResult addTarget(std::vector<TargetChoice> &choices,
   if (failed(reportErrors(target ? checkFeatures(*target) : target.takeError(),
                           location)))
     return failure();
-  if (llvm::none_of(choices, [&](const TargetChoice &other) {
-        return other.target.id() == target->id() &&
-               other.target.waveSize() == target->waveSize();
-      }))
-    choices.push_back({*target, options});
+  choices.push_back({*target, options});
   return success();
 }
 
@@ -74,8 +70,15 @@ targetsOfOptions(const CompileOptions &options, Location location) {
              << "; a block has 1 to " << maxBlockSize << " threads";
 
   std::vector<TargetChoice> choices;
-  for (const std::string &chip : options.chips)
-    isValid &= succeeded(addTarget(choices, chip, options, location));
+  for (const std::string &chip : options.chips) {
+    if (failed(addTarget(choices, chip, options, location)))
+      isValid = false;
+    else if (llvm::any_of(
+                 llvm::drop_end(choices), [&](const TargetChoice &other) {
+                   return other.target.id() == choices.back().target.id();
+                 }))
+      choices.pop_back();
+  }
   if (!isValid)
     return failure();
   return choices;

@@ -5,6 +5,7 @@
 #include "Translate.h"
 #include "Emitter.h"
 
+#include "hsaco/CodeObject/Grids.h"
 #include "hsaco/CodeObject/Signature.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
@@ -254,6 +255,16 @@ std::string describeSignatures(const DeviceModule &module, bool barePointers) {
           describeArgument(type, barePointers));
   }
   return encodeSignatures(signatures);
+}
+
+std::string describeGrids(const DeviceModule &module) {
+  std::vector<RequiredGrid> grids;
+  for (const SourceKernel &kernel : module.kernels)
+    if (std::optional<Extent> grid = knownGridSize(kernel.function))
+      llvm::copy(
+          *grid,
+          grids.emplace_back(RequiredGrid{kernel.name(), {}}).blocks.begin());
+  return grids.empty() ? "" : encodeGrids(grids);
 }
 
 } // namespace hsaco

@@ -22,6 +22,8 @@ std::unique_ptr<llvm::Module> translateToLLVMIR(mlir::ModuleOp lowered,
 
 /// The contents of the code object's signature section.
 std::string describeSignatures(const DeviceModule &module, bool barePointers);
+/// The contents of its grid section; empty if no grid size is compiled in.
+std::string describeGrids(const DeviceModule &module);
 
 } // namespace hsaco
 

@@ -37,6 +37,10 @@ static Error checkShape(const Kernel &kernel, const LaunchShape &shape) {
   if (kernel.requiredBlock && !equal(*kernel.requiredBlock, shape.block))
     return makeError("the block is {0}, but the kernel requires {1}",
                      spell(shape.block), spell(*kernel.requiredBlock));
+  if (kernel.requiredGrid && !equal(*kernel.requiredGrid, shape.grid))
+    return makeError("the grid is {0} blocks, but the kernel was compiled for "
+                     "a grid of {1}",
+                     spell(shape.grid), spell(*kernel.requiredGrid));
   for (auto [axis, blocks, size] :
        zip(StringRef("xyz"), shape.grid, shape.block))
     if (blocks > UINT32_MAX / size)

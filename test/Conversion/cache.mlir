@@ -26,6 +26,17 @@
 // RUN: sed "s/0x0400000005/0x0400000006/" %s | %{run} -o %t.out 2>&1 | %{miss}
 // RUN: sed "s/constant 1024/constant 1000/" %s | %{run} -o %t.out 2>&1 | %{miss}
 
+// So do LLVM's own options, with their values.
+// RUN: %{run} %s -o %t.out -unroll-threshold=10 2>&1 | %{miss}
+// RUN: %{run} %s -o %t.out -unroll-threshold 20 2>&1 | %{miss}
+// RUN: %{run} %s -o %t.out -unroll-threshold 30 2>&1 | %{miss}
+// RUN: %{run} %s -o %t.other -unroll-threshold=10 2>&1 | %{hit}
+// The cache is off if their values cannot be told.
+// RUN: echo -unroll-threshold=10 > %t.flags
+// RUN: %{run} %s -o %t.out @%t.flags 2>&1 | FileCheck %s --check-prefix=MISS --implicit-check-not="Look up"
+
+// REDEFINE: %{options} = avoid-miscompiles=false
+// RUN: %{run} %s -o %t.out 2>&1 | %{miss}
 // REDEFINE: %{options} = opt-level=3
 // RUN: %{run} %s -o %t.out 2>&1 | %{miss}
 // REDEFINE: %{options} = index-bitwidth=32

@@ -51,6 +51,8 @@ private:
   Flag<std::string> linker{"linker", llvm::cl::location(values.linker)};
   Flag<std::string> dumpDir{"dump-dir", llvm::cl::location(values.dumpDir)};
   Flag<std::string> cacheDir{"cache-dir", llvm::cl::location(values.cacheDir)};
+  Flag<bool> avoidMiscompiles{"avoid-miscompiles",
+                              llvm::cl::location(values.avoidMiscompiles)};
   llvm::cl::list<std::string> link{"link", llvm::cl::CommaSeparated};
   llvm::cl::opt<unsigned> optLevel{"opt-level"};
   llvm::cl::opt<unsigned> shortOptLevel{"O", llvm::cl::Prefix,

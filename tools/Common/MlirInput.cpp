@@ -9,6 +9,7 @@
 #include "hsaco/Target/Error.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
+#include "mlir/IR/Verifier.h"
 #include "mlir/Parser/Parser.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/ThreadPool.h"
@@ -40,6 +41,31 @@ MlirInput::MlirInput(unsigned threads)
 
 MlirInput::~MlirInput() = default;
 
+bool hsaco::mayCrashVerifier(StringRef input) {
+  return input.contains("= gpu.launch") || input.contains("dpp");
+}
+
+mlir::LogicalResult hsaco::verifyInput(mlir::Operation *root) {
+  bool isSafe = true;
+  root->walk([&](mlir::Operation *op) {
+    StringRef name = op->getName().getStringRef();
+    if (op->getNumResults() != 1)
+      return;
+    mlir::Type type = op->getResult(0).getType();
+    if (name == "gpu.launch" && !type) {
+      mlir::emitError(op->getLoc(),
+                      "'gpu.launch' has a result only if it is 'async'");
+      isSafe = false;
+    } else if (name == "amdgpu.dpp" && !type.isIntOrFloat()) {
+      mlir::emitError(op->getLoc())
+          << "'amdgpu.dpp' moves an integer or a float, not " << type
+          << "; cast the value to an integer of the same width";
+      isSafe = false;
+    }
+  });
+  return isSafe ? mlir::verify(root) : failure();
+}
+
 Expected<std::unique_ptr<MemoryBuffer>>
 hsaco::decodeMlir(std::unique_ptr<MemoryBuffer> file) {
   if (mlir::isBytecode(*file))
@@ -67,8 +93,9 @@ Expected<mlir::ModuleOp> MlirInput::parse(std::unique_ptr<MemoryBuffer> file) {
   sources.AddNewSourceBuffer(std::move(file), SMLoc());
   CrashMessage onCrash("MLIR's parser crashed on this input; it may be damaged "
                        "or nested too deeply");
-  program = mlir::parseSourceFile<mlir::ModuleOp>(sources, &context);
-  if (!program)
+  program = mlir::parseSourceFile<mlir::ModuleOp>(
+      sources, mlir::ParserConfig(&context, /*verifyAfterParse=*/false));
+  if (!program || failed(verifyInput(*program)))
     return alreadyReported();
   return *program;
 }

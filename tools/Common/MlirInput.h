@@ -16,6 +16,11 @@ namespace hsaco {
 llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
 decodeMlir(std::unique_ptr<llvm::MemoryBuffer> file);
 
+/// MLIR's verifier, less the crashes that MLIR 22's has on some operations.
+mlir::LogicalResult verifyInput(mlir::Operation *root);
+/// Whether text or bytecode may hold one of those.
+bool mayCrashVerifier(llvm::StringRef input);
+
 class MlirInput {
 public:
   /// Zero threads means one for each core.

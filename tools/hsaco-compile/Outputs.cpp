@@ -12,6 +12,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/WithColor.h"
 
 using namespace llvm;
 using namespace hsaco;
@@ -22,13 +23,20 @@ struct OutputFile {
 };
 } // namespace
 
-static std::string codeObjectOrBundle(const CompiledModule &module) {
-  if (module.objects.size() == 1)
-    return module.objects.front().bytes;
-  SmallVector<BundledObject> entries;
-  for (const CompiledObject &object : module.objects)
-    entries.push_back({object.target.id(), object.bytes});
-  return writeBundle(entries);
+/// A bundle's entries and the names of text files tell only target ids apart.
+static SmallVector<BundledObject> onePerTarget(const CompiledModule &module) {
+  SmallVector<BundledObject> objects;
+  for (const CompiledObject &object : module.objects) {
+    const TargetId &id = object.target.id();
+    if (none_of(objects,
+                [&](const BundledObject &other) { return other.target == id; }))
+      objects.push_back({id, object.bytes});
+    else
+      WithColor::warning() << "module '" << module.name
+                           << "' has several targets for " << id.str()
+                           << "; only the first is written\n";
+  }
+  return objects;
 }
 
 static std::vector<OutputFile> planFiles(ArrayRef<CompiledModule> modules,
@@ -36,17 +44,19 @@ static std::vector<OutputFile> planFiles(ArrayRef<CompiledModule> modules,
   std::vector<OutputFile> files;
   for (const CompiledModule &module : modules) {
     std::string stem = options.folder + "/" + safeFileName(module.name);
+    SmallVector<BundledObject> objects = onePerTarget(module);
     if (options.kind == OutputKind::Hsaco) {
-      files.push_back({stem + ".hsaco", codeObjectOrBundle(module)});
+      files.push_back({stem + ".hsaco", objects.size() == 1
+                                            ? objects.front().bytes.str()
+                                            : writeBundle(objects)});
       continue;
     }
-    for (const CompiledObject &object : module.objects) {
-      std::string chip = module.objects.size() > 1
-                             ? "." + safeFileName(object.target.id().str())
-                             : "";
+    for (const BundledObject &object : objects) {
+      std::string chip =
+          objects.size() > 1 ? "." + safeFileName(object.target.str()) : "";
       files.push_back(
           {stem + chip + (options.kind == OutputKind::LlvmIr ? ".ll" : ".s"),
-           object.bytes});
+           object.bytes.str()});
     }
   }
   return files;

@@ -33,6 +33,7 @@ Code generation
   --link=LIST             bitcode files that define functions the kernels call
   --device-libs=DIR       ocml.bc and ockl.bc, in place of the built-in ones
   --linker=PATH           an lld to run, in place of the built-in one
+  --avoid-miscompiles=false         without the workarounds for LLVM and MLIR
   --test-mode             no device libs and no linker: a relocatable object
 Builds
   --cache-dir=DIR         reuse earlier results (or set HSACO_CACHE_DIR)
@@ -52,7 +53,7 @@ struct Flags {
   cl::opt<bool> testMode{"test-mode"}, listChips{"list-chips"},
       license{"license"};
   cl::opt<bool> disableThreading{"mlir-disable-threading"};
-  cl::opt<unsigned> threads{"threads"};
+  cl::opt<unsigned> threads{takeFlagName("threads")};
 };
 } // namespace
 

@@ -85,6 +85,8 @@ void JsonListing::writeKernel(const InspectedObject &object,
   json.attribute("max_block_size", kernel.blockLimit);
   if (kernel.requiredBlock)
     json.attribute("required_block", json::Array(*kernel.requiredBlock));
+  if (kernel.requiredGrid)
+    json.attribute("required_grid", json::Array(*kernel.requiredGrid));
   json.attribute("vgprs", kernel.vgprs);
   json.attribute("agprs", kernel.agprs);
   json.attribute("sgprs", kernel.sgprs);

@@ -52,6 +52,8 @@ void TextListing::printResources(const Kernel &kernel, const Chip &chip) {
   if (const auto &required = kernel.requiredBlock)
     block = formatv("exactly {0:$[x]}", iterator_range(*required));
   row("block", formatv("{0}, in waves of {1}", block, kernel.waveSize));
+  if (const auto &required = kernel.requiredGrid)
+    row("grid", formatv("exactly {0:$[x]} blocks", iterator_range(*required)));
   row("registers", formatv("{0} VGPRs, {1} AGPRs, {2} SGPRs", kernel.vgprs,
                            kernel.agprs, kernel.sgprs));
   row("spills",

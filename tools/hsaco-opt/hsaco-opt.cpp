@@ -12,6 +12,7 @@
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"
 #include "mlir/InitAllPasses.h"
+#include "mlir/Pass/PassManager.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
 #include "llvm/Support/MemoryBuffer.h"
 
@@ -32,12 +33,43 @@ Their options, with spaces between them:
   bare-pointers=true         fast-math=true             debug-info=true
   link=FILES                 device-libs=DIR            linker=PATH
   dump-dir=DIR               cache-dir=DIR              test-mode=true
+  avoid-miscompiles=false
 
 All of mlir-opt's passes and flags work too; --help-hidden lists them.
 
 Example:
   hsaco-opt kernels.mlir --gpu-to-hsaco="chip=gfx942" -o binaries.mlir
 )";
+
+namespace {
+/// Verifies the input in MLIR's place, and then runs the user's passes.
+struct VerifyThenRun : mlir::PassWrapper<VerifyThenRun, mlir::OperationPass<>> {
+  explicit VerifyThenRun(const mlir::OpPassManager &passes) : passes(passes) {}
+
+  void getDependentDialects(mlir::DialectRegistry &registry) const override {
+    passes.getDependentDialects(registry);
+  }
+  void runOnOperation() override {
+    if (failed(verifyInput(getOperation())) ||
+        failed(runPipeline(passes, getOperation())))
+      signalPassFailure();
+  }
+
+  mlir::OpPassManager passes;
+};
+} // namespace
+
+static void verifyInFirstPass(mlir::MlirOptMainConfig &config) {
+  auto setUp = [given = config](mlir::PassManager &pm) {
+    if (failed(given.setupPassPipeline(pm)))
+      return failure();
+    auto pass = std::make_unique<VerifyThenRun>(pm);
+    pm.clear();
+    pm.addPass(std::move(pass));
+    return success();
+  };
+  config.verifyOnParsing(false).setPassPipelineSetupFn(setUp);
+}
 
 static Error run(StringRef inputPath, StringRef outputPath,
                  mlir::DialectRegistry &registry) {
@@ -50,6 +82,8 @@ static Error run(StringRef inputPath, StringRef outputPath,
   if (!input)
     return input.takeError();
 
+  if (config.shouldVerifyOnParsing() && mayCrashVerifier((*input)->getBuffer()))
+    verifyInFirstPass(config);
   CrashMessage crash("MLIR crashed on this input");
   std::string output;
   raw_string_ostream stream(output);

@@ -39,6 +39,8 @@ struct BackendOptions {
   std::string linker;
   /// Keeps NAME.ll, .s, .o and .hsaco of each job here.
   std::string dumpDir;
+  /// Works around the known faults of LLVM.
+  bool avoidMiscompiles = true;
 };
 
 /// One module to compile for one target.
@@ -58,6 +60,8 @@ struct BackendJob {
       parallelFor;
   /// Told when each stage starts, for timing. May be empty.
   std::function<void(llvm::StringRef stage)> onStage;
+  /// The contents of `gridSection`, or empty for none.
+  std::string requiredGrids;
 };
 
 struct BackendResult {

@@ -39,6 +39,8 @@ struct Kernel {
   bool needsHostcall = false;
 
   std::vector<Problem> problems;
+  /// The only grid, in workgroups, that the code is right for.
+  std::optional<std::array<uint32_t, 3>> requiredGrid;
 
   /// Adds a problem whose message starts with this kernel's name.
   void report(Problem::Severity severity, const llvm::Twine &message);

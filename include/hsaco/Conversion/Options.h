@@ -34,6 +34,7 @@ struct CompileOptions {
   std::string dumpDir;
   /// If empty, HSACO_CACHE_DIR; if that is unset too, nothing is cached.
   std::string cacheDir;
+  bool avoidMiscompiles = true;
 };
 
 } // namespace hsaco

@@ -149,6 +149,8 @@ static Expected<LaunchShape> parseShape(const KernelRunOptions &options,
   LaunchShape shape;
   if (kernel.requiredBlock)
     copy(*kernel.requiredBlock, shape.block.begin());
+  if (kernel.requiredGrid)
+    copy(*kernel.requiredGrid, shape.grid.begin());
   shape.dynamicLdsBytes = std::min<uint64_t>(options.sharedMemory, INT64_MAX);
   if (Error error = joinErrors(parseSizes("grid", options.grid, shape.grid),
                                parseSizes("block", options.block, shape.block)))
