@@ -1,13 +1,15 @@
+import importlib
 import os
+import site
 import subprocess
-
-import lit.formats
+import sys
 
 config = globals()["config"]
 lit_config = globals()["lit_config"]
 
 config.name = "hsaco"
-config.test_format = lit.formats.ShTest(execute_external=False)
+site.addsitedir(os.path.dirname(__file__))
+config.test_format = importlib.import_module("crash_aware").CrashAwareShTest(execute_external=False)
 config.suffixes = [".mlir", ".test", ".s", ".S", ".ll", ".hip", ".cl"]
 config.excludes = ["Inputs"]
 config.test_source_root = os.path.join(config.source_dir, "test")
@@ -43,6 +45,7 @@ config.substitutions += [
     ("%{hsa-include}", config.hsa_include_dir),
     ("%{cmake}", config.cmake),
     ("%{python}", config.python),
+    ("%{lit}", f"{sys.executable} {os.path.abspath(sys.argv[0])}"),
 ]
 
 # Fixtures in assembly, OpenCL and HIP. Each test adds its chip.

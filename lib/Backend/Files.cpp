@@ -5,9 +5,15 @@
 #include "hsaco/Backend/Files.h"
 #include "hsaco/Target/Error.h"
 
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/xxhash.h"
+
+#include <atomic>
+#include <csignal>
+#include <sys/resource.h>
+#include <unistd.h>
 
 using namespace llvm;
 
@@ -32,7 +38,51 @@ static std::error_code finish(raw_fd_ostream &stream, StringRef contents) {
   return error;
 }
 
+static std::string describe(std::error_code error) {
+  rlimit limit{};
+  if (error == std::errc::file_too_large &&
+      getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
+    return formatv("{0} (ulimit -f allows files of {1} bytes)", error.message(),
+                   limit.rlim_cur);
+  return error.message();
+}
+
+Error hsaco::writeAll(int descriptor, StringRef contents) {
+  raw_fd_ostream stream(descriptor, /*shouldClose=*/false);
+  if (std::error_code error = finish(stream, contents))
+    return makeError("{0}", describe(error));
+  return Error::success();
+}
+
+static std::atomic<unsigned> writerCount = 0;
+static std::atomic<bool> isStopped = false;
+
+void hsaco::stopWritingFiles() {
+  isStopped = true;
+  // A stuck file system must not make the process unkillable.
+  timespec millisecond{0, 1000000};
+  for (unsigned waited = 0; writerCount && waited < 10000; ++waited)
+    nanosleep(&millisecond, nullptr);
+}
+
 static std::error_code replaceFile(StringRef path, StringRef contents) {
+  // Put off on this thread, where a handler could not wait for the write.
+  sigset_t interrupts, previous;
+  sigemptyset(&interrupts);
+  for (int signal : {SIGINT, SIGTERM, SIGHUP})
+    sigaddset(&interrupts, signal);
+  pthread_sigmask(SIG_BLOCK, &interrupts, &previous);
+  ++writerCount;
+  scope_exit leave([&] {
+    --writerCount;
+    // The thread that stopped us ends the process, with its own status.
+    while (isStopped)
+      pause();
+    pthread_sigmask(SIG_SETMASK, &previous, nullptr);
+  });
+  if (isStopped)
+    return std::make_error_code(std::errc::interrupted);
+
   // A rename would replace a link, not the file that it points to.
   SmallString<128> destination;
   if (sys::fs::real_path(path, destination))
@@ -75,6 +125,6 @@ Error hsaco::writeFile(StringRef path, StringRef contents) {
   }
   if (error)
     return makeError("cannot write '{0}': {1}",
-                     path == "-" ? "standard output" : path, error.message());
+                     path == "-" ? "standard output" : path, describe(error));
   return Error::success();
 }

@@ -5,6 +5,7 @@
 #include "Linker.h"
 #include "Recovery.h"
 
+#include "hsaco/Backend/Files.h"
 #include "hsaco/Target/Error.h"
 
 #include "lld/Common/Driver.h"
@@ -84,8 +85,9 @@ Expected<std::string> hsaco::linkInProcess(ArrayRef<std::string> objects,
     if (input < 0)
       return systemError();
     inputs.push_back(input);
-    if (write(input, object.data(), object.size()) != ssize_t(object.size()))
-      return systemError();
+    if (Error error = writeAll(input, object))
+      return makeError("cannot pass the object to the linker: {0}",
+                       toString(std::move(error)));
     paths.push_back(pathOf(input));
   }
 

@@ -1,9 +1,10 @@
-// The last net under LLVM.
+// Turns LLVM's diagnostics, fatal errors and crashes into values.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Recovery.h"
 
+#include "hsaco/Backend/CrashReport.h"
 #include "hsaco/Target/Error.h"
 
 #include "llvm/IR/Constants.h"
@@ -15,8 +16,10 @@
 #include "llvm/IR/Module.h"
 #include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Signals.h"
 
 #include <atomic>
+#include <csignal>
 #include <mutex>
 
 using namespace llvm;
@@ -24,9 +27,41 @@ using namespace hsaco;
 
 using Severity = BackendDiagnostic::Severity;
 
+namespace {
+/// Why the work of one `runRecoverably` was cut short.
+struct Failure {
+  /// Of a fatal error.
+  std::string reason;
+  int signal = 0;
+  std::string backtrace;
+};
+
+/// Lets a handler run on this thread even after its stack has overflowed.
+class HandlerStack {
+public:
+  HandlerStack() {
+    stack_t existing{};
+    if (sigaltstack(nullptr, &existing) || !(existing.ss_flags & SS_DISABLE))
+      return;
+    bytes.reset(new char[crashHandlerStackBytes]);
+    stack_t stack{bytes.get(), 0, crashHandlerStackBytes};
+    sigaltstack(&stack, nullptr);
+  }
+  ~HandlerStack() {
+    stack_t none{nullptr, SS_DISABLE, 0};
+    if (bytes)
+      sigaltstack(&none, nullptr);
+  }
+
+private:
+  std::unique_ptr<char[]> bytes;
+};
+} // namespace
+
 static std::mutex scopeMutex;
 static unsigned scopeCount = 0;
-static thread_local std::string *fatalReason = nullptr;
+static thread_local Failure *currentFailure = nullptr;
+static void (*llvmCrashHandlers[NSIG])(int);
 
 #if LLVM_ADDRESS_SANITIZER_BUILD
 // What a recovered crash leaves behind cannot be freed.
@@ -36,18 +71,43 @@ extern "C" int __lsan_is_turned_off() { return hasRecovered; }
 
 static void onFatalError(void *, const char *reason, bool) {
   CrashRecoveryContext *recovery = CrashRecoveryContext::GetCurrent();
-  if (!fatalReason || !recovery) {
+  if (!currentFailure || !recovery) {
     errs() << "LLVM ERROR: " << reason << '\n';
     return;
   }
-  *fatalReason = reason;
+  currentFailure->reason = reason;
   recovery->HandleExit(1);
+}
+
+/// LLVM's handler leaves the crashed frames at once, so they are read first.
+static void onCrash(int signal) {
+  if (currentFailure) {
+    currentFailure->signal = signal;
+    if (isBacktraceRequested()) {
+      raw_string_ostream stream(currentFailure->backtrace);
+      sys::PrintStackTrace(stream);
+    }
+  }
+  llvmCrashHandlers[signal](signal);
 }
 
 RecoveryScope::RecoveryScope() {
   std::lock_guard lock(scopeMutex);
   if (scopeCount++ == 0) {
     CrashRecoveryContext::Enable();
+    // `Disable` puts the host's handlers back over these too.
+    struct sigaction ours{}, llvms{};
+    ours.sa_handler = onCrash;
+    ours.sa_flags = SA_ONSTACK;
+    for (int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP}) {
+      sigaction(signal, nullptr, &llvms);
+      // A host that enabled recovery itself may have replaced LLVM's handler.
+      if (llvms.sa_flags & SA_SIGINFO || llvms.sa_handler == SIG_DFL ||
+          llvms.sa_handler == SIG_IGN)
+        continue;
+      llvmCrashHandlers[signal] = llvms.sa_handler;
+      sigaction(signal, &ours, nullptr);
+    }
     install_fatal_error_handler(onFatalError);
   }
 }
@@ -66,19 +126,37 @@ static std::string firstLine(StringRef text) {
   return text.trim().split('\n').first.take_front(longest).str();
 }
 
-Error hsaco::runRecoverably(function_ref<void()> work) {
-  std::string reason;
-  std::string *outerReason = std::exchange(fatalReason, &reason);
+static std::optional<Failure> runUntilFailure(function_ref<void()> work) {
+  static thread_local HandlerStack handlerStack;
+  Failure failure;
+  Failure *outer = std::exchange(currentFailure, &failure);
   bool finished = CrashRecoveryContext().RunSafely(work);
-  fatalReason = outerReason;
+  currentFailure = outer;
   if (finished)
-    return Error::success();
+    return std::nullopt;
 #if LLVM_ADDRESS_SANITIZER_BUILD
   hasRecovered = true;
 #endif
-  if (reason.empty())
-    return makeError("LLVM crashed while compiling this module");
-  return makeError("LLVM cannot compile this module: {0}", firstLine(reason));
+  return failure;
+}
+
+static Error explain(const Failure &failure) {
+  if (isOutOfMemory())
+    return makeError("out of memory while compiling this module");
+  if (!failure.reason.empty())
+    return makeError("LLVM cannot compile this module: {0}",
+                     firstLine(failure.reason));
+  constexpr const char *summary = "LLVM crashed while compiling this module";
+  logCrash(summary);
+  return makeError("{0} ({1}); {2}{3}{4}", summary,
+                   failure.signal ? strsignal(failure.signal) : "early exit",
+                   bugReportRequest, failure.backtrace.empty() ? "" : "\n",
+                   StringRef(failure.backtrace).rtrim());
+}
+
+Error hsaco::runRecoverably(function_ref<void()> work) {
+  std::optional<Failure> failure = runUntilFailure(work);
+  return failure ? explain(*failure) : Error::success();
 }
 
 template <typename DebugNode>
@@ -142,13 +220,11 @@ bool Session::hasErrors() const {
 }
 
 bool Session::attempt(function_ref<void()> work) {
-  if (Error error = runRecoverably(work)) {
+  if (std::optional<Failure> failure = runUntilFailure(work)) {
     crashed = true;
     // A crash after an error is only that error's consequence.
-    if (hasErrors())
-      consumeError(std::move(error));
-    else
-      report(std::move(error));
+    if (!hasErrors())
+      report(explain(*failure));
   }
   return !hasErrors();
 }

@@ -14,6 +14,7 @@
 
 #include "hsaco/Backend/Cache.h"
 #include "hsaco/Backend/LlvmOptions.h"
+#include "hsaco/Conversion/CompileAction.h"
 
 #include "mlir/IR/AsmState.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
@@ -374,7 +375,10 @@ FailureOr<std::vector<ModuleResult>> Driver::run() {
     plan(modules);
     Progress progress(jobs.size());
     runInParallel(context, jobs.size(), [&](size_t i) {
-      runJob(jobs[i]);
+      context->executeAction<CompileModuleAction>(
+          [&] { runJob(jobs[i]); },
+          {IRUnit(static_cast<Operation *>(jobs[i].module.op))}, jobs[i].name,
+          jobs.size());
       progress.advance();
     });
   }

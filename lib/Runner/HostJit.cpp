@@ -108,6 +108,8 @@ Expected<void *> HostJit::load(std::unique_ptr<Module> module,
   if (!entry)
     return makeError("cannot link the host code: {0}{1}", sessionErrors,
                      StringRef(toString(entry.takeError())).take_front(200));
+  if (options.onCompiled)
+    options.onCompiled();
   if (Error error = jit->initialize(jit->getMainJITDylib()))
     return error;
   return entry->toPtr<void *>();

@@ -6,6 +6,7 @@
 
 #include "hsaco/Target/Error.h"
 
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
@@ -26,7 +27,32 @@ static bool isFarSuggestion(StringRef line, StringRef complaint) {
          quoted(line).edit_distance(quoted(complaint)) > 3;
 }
 
-void hsaco::parseCommandLine(int argc, char **argv, StringRef help) {
+namespace {
+/// LLVM lets one-letter flags be run together, so its own `-h` would match the
+/// start of any mistyped word. This names a flag without that.
+struct UngroupedName {
+  StringRef name;
+  void apply(cl::Option &option) const { option.ArgStr = name; }
+};
+} // namespace
+
+static std::vector<std::string> joinAtValues(ArrayRef<char *> words,
+                                             ArrayRef<StringRef> atFlags) {
+  std::vector<std::string> joined;
+  for (StringRef word : words) {
+    auto follows = [&](StringRef flag) {
+      return joined.back() == flag || joined.back() == flag.drop_front();
+    };
+    if (!joined.empty() && word.starts_with("@") && any_of(atFlags, follows))
+      joined.back() += ("=" + word).str();
+    else
+      joined.push_back(word.str());
+  }
+  return joined;
+}
+
+void hsaco::parseCommandLine(int argc, char **argv, StringRef help,
+                             ArrayRef<StringRef> atFlags) {
   // A closed pipe is then an error like any other, not a signal.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
@@ -35,7 +61,7 @@ void hsaco::parseCommandLine(int argc, char **argv, StringRef help) {
   for (StringRef word : ArrayRef(argv + 1, argv + argc)) {
     if (word == "--")
       break;
-    if (word == "--help" || word == "-help" || word == "-h")
+    if (word == "--help" || word == "-help" || word == "-h" || word == "--h")
       outs() << help.ltrim('\n');
     else if (word == "--version" || word == "-version")
       outs() << tool << " " HSACO_VERSION " (LLVM " LLVM_VERSION_STRING ")\n";
@@ -44,9 +70,16 @@ void hsaco::parseCommandLine(int argc, char **argv, StringRef help) {
     std::exit(finishTool(Error::success()));
   }
 
+  static cl::opt<bool> shortHelp(UngroupedName{"h"}, cl::ReallyHidden);
+  // Some options keep pointers into their words.
+  static const std::vector<std::string> words =
+      joinAtValues({argv, size_t(argc)}, atFlags);
+  auto pointers = map_to_vector(
+      words, [](const std::string &word) { return word.c_str(); });
   std::string complaints;
   raw_string_ostream stream(complaints);
-  if (cl::ParseCommandLineOptions(argc, argv, "", &stream))
+  if (cl::ParseCommandLineOptions(pointers.size(), pointers.data(), "",
+                                  &stream))
     return;
   // LLVM prints a bad value's complaint itself, and leaves the others to us.
   std::string prefix = (tool + ": ").str();

@@ -13,8 +13,11 @@ namespace hsaco {
 
 /// Parses the flags, or exits. `--help` prints `help`, which is the tool's one
 /// screen with an example, and `--version` the versions. LLVM's own
-/// flags still work, and `--help-hidden` lists them.
-void parseCommandLine(int argc, char **argv, llvm::StringRef help);
+/// flags still work, and `--help-hidden` lists them. After one of `atFlags`,
+/// such as "--arg", a word that starts with '@' is its value and not a response
+/// file.
+void parseCommandLine(int argc, char **argv, llvm::StringRef help,
+                      llvm::ArrayRef<llvm::StringRef> atFlags = {});
 
 /// Withdraws LLVM's own flag of this name, and returns the name.
 llvm::StringRef takeFlagName(llvm::StringRef name);
@@ -35,14 +38,21 @@ llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
 readInput(llvm::StringRef path);
 
 /// While it lives, a crash prints "error: MESSAGE (signal)" after what was
-/// written to standard output, and exits with status 1.
+/// written to standard output, and exits with status 1. So does running out of
+/// memory, with a message of its own.
 class CrashMessage {
 public:
-  explicit CrashMessage(const char *message);
+  /// Decides whether the user is asked for a bug report.
+  enum class Blame { Tool, InputOrTool, Input };
+  explicit CrashMessage(const char *message, Blame blame = Blame::Tool);
   ~CrashMessage();
 
 private:
-  const char *outer;
+  static void onCrash(int signal);
+
+  const char *message;
+  Blame blame;
+  const CrashMessage *outer;
 };
 
 } // namespace hsaco

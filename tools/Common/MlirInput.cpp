@@ -4,7 +4,9 @@
 
 #include "MlirInput.h"
 #include "CommandLine.h"
+#include "Stopping.h"
 
+#include "hsaco/Conversion/CompileAction.h"
 #include "hsaco/Conversion/Passes.h"
 #include "hsaco/Target/Error.h"
 
@@ -18,6 +20,20 @@
 using namespace llvm;
 using namespace hsaco;
 
+void hsaco::watchCompiles(mlir::MLIRContext &context) {
+  context.registerActionHandler([](function_ref<void()> run,
+                                   const mlir::tracing::Action &action) {
+    std::optional<TimedCompile> timed;
+    if (const auto *compile = dyn_cast<CompileModuleAction>(&action))
+      timed.emplace(("module '" + compile->name + "'").str(),
+                    TimedCompile::Part);
+    else if (const auto *pass = dyn_cast<mlir::PassExecutionAction>(&action);
+             pass && pass->getPass().getArgument().contains("hsaco"))
+      timed.emplace("the code outside the GPU modules", TimedCompile::Whole);
+    run();
+  });
+}
+
 MlirInput::MlirInput(unsigned threads)
     : context(mlir::MLIRContext::Threading::DISABLED),
       diagnostics(sources, &context) {
@@ -28,6 +44,7 @@ MlirInput::MlirInput(unsigned threads)
   mlir::DialectRegistry registry;
   registerHsacoDialects(registry);
   context.appendDialectRegistry(registry);
+  watchCompiles(context);
   context.printOpOnDiagnostic(false);
   // MLIR would put "<unknown>:0:" ahead of these.
   context.getDiagEngine().registerHandler([](mlir::Diagnostic &diagnostic) {
@@ -92,7 +109,8 @@ Expected<mlir::ModuleOp> MlirInput::parse(std::unique_ptr<MemoryBuffer> file) {
     return error;
   sources.AddNewSourceBuffer(std::move(file), SMLoc());
   CrashMessage onCrash("MLIR's parser crashed on this input; it may be damaged "
-                       "or nested too deeply");
+                       "or nested too deeply",
+                       CrashMessage::Blame::InputOrTool);
   program = mlir::parseSourceFile<mlir::ModuleOp>(
       sources, mlir::ParserConfig(&context, /*verifyAfterParse=*/false));
   if (!program || failed(verifyInput(*program)))

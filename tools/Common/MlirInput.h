@@ -21,6 +21,9 @@ mlir::LogicalResult verifyInput(mlir::Operation *root);
 /// Whether text or bytecode may hold one of those.
 bool mayCrashVerifier(llvm::StringRef input);
 
+/// Holds each compile in `context` to the time limit.
+void watchCompiles(mlir::MLIRContext &context);
+
 class MlirInput {
 public:
   /// Zero threads means one for each core.

@@ -5,6 +5,7 @@
 #include "Common/CommandLine.h"
 #include "Common/CompileFlags.h"
 #include "Common/MlirInput.h"
+#include "Common/Stopping.h"
 #include "Outputs.h"
 
 #include "hsaco/Backend/DeviceLibs.h"
@@ -39,6 +40,7 @@ Builds
   --cache-dir=DIR         reuse earlier results (or set HSACO_CACHE_DIR)
   --dump-dir=DIR          keep each module's .ll, .s, .o and .hsaco
   --depfile=FILE          write a Makefile rule that lists the inputs
+  --compile-timeout=SECONDS (300)   the longest that one module may take
   --threads=N, --mlir-timing, --list-chips, --license, --version
 )";
 
@@ -50,6 +52,7 @@ struct Flags {
       depfile{"depfile"};
   cl::opt<std::string> emit{"emit", cl::init("hsaco")};
   CompileFlags compile;
+  StopConditions stop;
   cl::opt<bool> testMode{"test-mode"}, listChips{"list-chips"},
       license{"license"};
   cl::opt<bool> disableThreading{"mlir-disable-threading"};
@@ -122,6 +125,8 @@ static Error compile(Flags &flags, MlirInput &input) {
   parsing.stop();
   if (!program)
     return program.takeError();
+  std::optional<TimedCompile> timed(
+      std::in_place, "the code outside the GPU modules", TimedCompile::Whole);
   if (failed(outlineKernels(*program)))
     return alreadyReported();
   if (!flags.module.empty())
@@ -129,6 +134,7 @@ static Error compile(Flags &flags, MlirInput &input) {
       return error;
   FailureOr<std::vector<CompiledModule>> modules =
       compileGpuModules(*program, options, outputs->kind, &timing);
+  timed.reset();
   if (failed(modules))
     return alreadyReported();
   if (modules->empty())
@@ -143,6 +149,8 @@ int main(int argc, char **argv) {
   mlir::registerDefaultTimingManagerCLOptions();
   parseCommandLine(argc, argv, help);
   CrashMessage onCrash("internal error");
+  if (Error error = flags.stop.install())
+    exitTool(std::move(error));
 
   if (flags.listChips) {
     for (const Chip &chip : Chip::all())

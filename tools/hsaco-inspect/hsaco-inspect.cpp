@@ -117,5 +117,6 @@ static Error run() {
 
 int main(int argc, char **argv) {
   parseCommandLine(argc, argv, help);
+  CrashMessage onCrash("internal error");
   return finishTool(run());
 }

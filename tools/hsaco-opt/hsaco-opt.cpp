@@ -4,10 +4,12 @@
 
 #include "Common/CommandLine.h"
 #include "Common/MlirInput.h"
+#include "Common/Stopping.h"
 
 #include "hsaco/Backend/Files.h"
 #include "hsaco/Conversion/Passes.h"
 
+#include "mlir/IR/BuiltinDialect.h"
 #include "mlir/IR/DialectRegistry.h"
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"
@@ -35,6 +37,7 @@ Their options, with spaces between them:
   dump-dir=DIR               cache-dir=DIR              test-mode=true
   avoid-miscompiles=false
 
+--compile-timeout=SECONDS (300) limits the time for each module.
 All of mlir-opt's passes and flags work too; --help-hidden lists them.
 
 Example:
@@ -84,7 +87,9 @@ static Error run(StringRef inputPath, StringRef outputPath,
 
   if (config.shouldVerifyOnParsing() && mayCrashVerifier((*input)->getBuffer()))
     verifyInFirstPass(config);
-  CrashMessage crash("MLIR crashed on this input");
+  CrashMessage crash(
+      "MLIR crashed on this input; it may be damaged or nested too deeply",
+      CrashMessage::Blame::InputOrTool);
   std::string output;
   raw_string_ostream stream(output);
   if (failed(mlir::MlirOptMain(
@@ -101,7 +106,12 @@ int main(int argc, char **argv) {
   mlir::registerAllDialects(registry);
   mlir::registerAllExtensions(registry);
   registerHsacoDialects(registry);
+  registry.addExtension(
+      +[](mlir::MLIRContext *context, mlir::BuiltinDialect *) {
+        watchCompiles(*context);
+      });
 
+  StopConditions stop;
   cl::opt<std::string> input(cl::Positional, cl::init("-"));
   cl::opt<std::string> output("o", cl::init("-"));
   mlir::registerCLIOptions("hsaco-opt", registry);
@@ -110,5 +120,7 @@ int main(int argc, char **argv) {
           cl::getRegisteredOptions().lookup("mlir-print-op-on-diagnostic"))
     static_cast<cl::opt<bool> *>(printOp)->setInitialValue(false);
   parseCommandLine(argc, argv, help);
+  if (Error error = stop.install())
+    return finishTool(std::move(error));
   return finishTool(run(input, output, registry));
 }

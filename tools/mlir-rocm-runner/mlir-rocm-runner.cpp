@@ -5,6 +5,7 @@
 #include "Common/CommandLine.h"
 #include "Common/CompileFlags.h"
 #include "Common/MlirInput.h"
+#include "Common/Stopping.h"
 
 #include "hsaco/Conversion/Passes.h"
 #include "hsaco/Runner/HostProgram.h"
@@ -35,6 +36,7 @@ MLIR program (it also takes the code generation flags of hsaco-compile)
   -e NAME, --entry-point-result=void|i32|i64|f32   the function to run (main)
   -O0 to -O3, --wave-size=32|64, --shared-libs=LIST
   --target=NAME               compile for this, such as a generic, not the device
+  --compile-timeout=SECONDS   the longest that one module may take (300)
 Code object or bundle
   --kernel=NAME --grid=X[,Y,Z] --block=X[,Y,Z]     the grid counts workgroups
   --shared-memory=BYTES       dynamic workgroup memory
@@ -52,6 +54,7 @@ struct Flags {
   cl::opt<double> timeout{"timeout"};
 
   CompileFlags compile;
+  StopConditions stop;
   cl::opt<std::string> target{"target"}, entryPoint{"e", cl::init("main")},
       entryPointResult{"entry-point-result"};
   cl::list<std::string> sharedLibs{"shared-libs", cl::CommaSeparated};
@@ -121,12 +124,21 @@ static Error runProgram(std::unique_ptr<MemoryBuffer> file, Flags &flags,
       return alreadyReported();
   }
 
-  CrashMessage onCrash("the program's host code crashed");
+  std::optional<TimedCompile> timed(std::in_place, "the host code",
+                                    TimedCompile::Whole);
+  std::optional<CrashMessage> onCrash;
+  host.onCompiled = [&] {
+    timed.reset();
+    onCrash.emplace("the program's host code crashed",
+                    CrashMessage::Blame::Input);
+  };
   exitTool(failed(runHostProgram(*program, host)) ? alreadyReported()
                                                   : Error::success());
 }
 
 static Error run(Flags &flags) {
+  if (Error error = flags.stop.install())
+    return error;
   Expected<DeviceOptions> options = deviceOptions(flags);
   if (!options)
     return options.takeError();
@@ -146,7 +158,7 @@ static Error run(Flags &flags) {
 int main(int argc, char **argv) {
   Flags flags;
   mlir::registerDefaultTimingManagerCLOptions();
-  parseCommandLine(argc, argv, help);
+  parseCommandLine(argc, argv, help, {"--arg"});
   CrashMessage onCrash("internal error");
   exitTool(run(flags));
 }

@@ -7,6 +7,7 @@
 
 #include "mlir/IR/BuiltinOps.h"
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -21,6 +22,8 @@ struct HostOptions {
   std::vector<std::string> sharedLibraries;
   /// 0 to 3. Without it, the code is compiled for the quickest start.
   std::optional<unsigned> optLevel;
+  /// Called just before any of the program's code runs. May be empty.
+  std::function<void()> onCompiled;
 };
 
 /// Checks that the entry point exists and can be called, before or after

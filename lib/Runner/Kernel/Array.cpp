@@ -152,9 +152,10 @@ Expected<Array> Array::parse(StringRef text) {
 
 std::string Array::typeName() const {
   std::string name;
-  for (int64_t size : shape)
+  for (int64_t size : ArrayRef(shape).drop_back(isComplex))
     name += itostr(size) + "x";
-  return name + type->name.str();
+  return name +
+         (isComplex ? "complex<" + type->name.str() + ">" : type->name.str());
 }
 
 static void printElement(raw_ostream &out, const ElementType &type,

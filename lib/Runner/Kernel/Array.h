@@ -42,6 +42,8 @@ public:
 
   const ElementType *type;
   std::vector<int64_t> shape;
+  /// The last dimension is then the two parts of each number.
+  bool isComplex = false;
 
   char *data() const { return storage->getBufferStart(); }
   size_t byteCount() const { return storage->getBufferSize(); }

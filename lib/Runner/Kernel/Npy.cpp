@@ -95,7 +95,8 @@ Expected<Header> HeaderParser::parse() {
 }
 
 static const ElementType *findType(StringRef descr) {
-  descr = descr.ltrim("<>|=");
+  if (descr == "c8" || descr == "c16")
+    return ElementType::find(descr == "c8" ? "f32" : "f64");
   size_t kind = descr.empty() ? StringRef::npos : kindLetters.find(descr[0]);
   unsigned bytes;
   if (kind == StringRef::npos || !to_integer(descr.drop_front(), bytes, 10))
@@ -129,18 +130,24 @@ Expected<Array> hsaco::readNpy(StringRef contents) {
   Expected<Header> header = HeaderParser(*text).parse();
   if (!header)
     return header.takeError();
-  const ElementType *type = findType(*header->descr);
+  StringRef descr = header->descr->ltrim("<>|=");
+  bool isComplex = descr.starts_with("c");
+  const ElementType *type = findType(descr);
   if (!type)
     return makeError("its dtype '{0}' is not supported; use bool, integers or "
-                     "floats of up to 64 bits",
+                     "floats of up to 64 bits, complex64 or complex128",
                      header->descr->take_front(32));
 
   // Checked before anything is allocated.
-  uint64_t bytes = type->bytes;
+  uint64_t bytes = type->bytes * (isComplex ? 2 : 1);
   std::vector<int64_t> columnMajorStrides;
   for (int64_t size : *header->shape) {
     columnMajorStrides.push_back(bytes);
     bytes = SaturatingMultiply<uint64_t>(bytes, size);
+  }
+  if (isComplex) {
+    header->shape->push_back(2);
+    columnMajorStrides.push_back(type->bytes);
   }
   if (bytes > contents.size())
     return makeError("truncated: its shape needs {0} bytes of data, and it has "
@@ -149,6 +156,7 @@ Expected<Array> hsaco::readNpy(StringRef contents) {
   Expected<Array> array = Array::create(*type, std::move(*header->shape));
   if (!array)
     return array;
+  array->isComplex = isComplex;
 
   if (*header->isFortranOrder)
     array->forEachElement(columnMajorStrides, [&](char *element, int64_t at) {
@@ -164,10 +172,13 @@ Expected<Array> hsaco::readNpy(StringRef contents) {
 
 void hsaco::writeNpy(const Array &array, raw_ostream &out) {
   const ElementType &type = *array.type;
+  ArrayRef<int64_t> shape = ArrayRef(array.shape).drop_back(array.isComplex);
   std::string header = formatv(
       "{{'descr': '{0}{1}{2}', 'fortran_order': False, 'shape': ({3}{4}), }",
-      type.bytes == 1 ? '|' : '<', kindLetters[unsigned(type.kind)], type.bytes,
-      iterator_range(array.shape), array.shape.size() == 1 ? "," : "");
+      type.bytes == 1 ? '|' : '<',
+      array.isComplex ? 'c' : kindLetters[unsigned(type.kind)],
+      type.bytes * (array.isComplex ? 2 : 1), iterator_range(shape),
+      shape.size() == 1 ? "," : "");
   // The data starts on a 64-byte boundary, after the magic, version and length.
   size_t start = magic.size() + 4;
   header.resize(alignTo(start + header.size() + 1, 64) - start, ' ');

@@ -1,10 +1,11 @@
 // A crash of the host code is an error, and what it printed before is kept.
 // REQUIRES: rocm
-// RUN: not mlir-rocm-runner %s --device=emulator > %t.out 2> %t.err
+// RUN: env -u HSACO_CRASH_LOG not mlir-rocm-runner %s --device=emulator > %t.out 2> %t.err
 // RUN: FileCheck %s --check-prefix=OUT < %t.out
 // RUN: FileCheck %s --check-prefix=ERR < %t.err
 // OUT: before
 // ERR: error: the program's host code crashed (Floating point exception)
+// ERR-NOT: bug
 
 // RUN: not mlir-rocm-runner %s --device=emulator -e peek 2>&1 | FileCheck %s --check-prefix=PEEK
 // PEEK: error: {{.*}}by the host{{.*}}device memory
