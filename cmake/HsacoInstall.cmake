@@ -22,7 +22,8 @@ foreach(name Target CodeObject Backend Conversion LLVM MLIR LLD)
 endforeach()
 install(DIRECTORY include/hsaco/Target include/hsaco/CodeObject include/hsaco/Backend
                   include/hsaco/Conversion
-        DESTINATION include/hsaco FILES_MATCHING PATTERN "*.h")
+        DESTINATION include/hsaco FILES_MATCHING PATTERN "*.h"
+        PATTERN ChipTraits.h EXCLUDE)
 
 set(doc_folder share/doc/mlir-hsaco)
 if(HSACO_HAVE_ROCM)

@@ -9,6 +9,7 @@
 #include "hsaco/CodeObject/CodeObject.h"
 #include "hsaco/CodeObject/Image.h"
 #include "hsaco/Runtime/Module.h"
+#include "hsaco/Target/ChipTraits.h"
 #include "hsaco/Target/Error.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -55,9 +56,8 @@ static Expected<TargetId> chooseEmulatedTarget(StringRef image) {
   if (targets.empty())
     return makeError("{0}", refusal);
 
-  for (StringRef name :
-       {"gfx942", "gfx950", "gfx90a", "gfx1100", "gfx1201", "gfx1030"}) {
-    const Chip &chip = cantFail(Chip::fromName(name));
+  for (const ChipTraits &emulated : ChipTraits::all()) {
+    const Chip &chip = *emulated.chip;
     for (TargetId target : targets) {
       if (target.chip != &chip && target.chip->name != chip.generic)
         continue;

@@ -6,7 +6,7 @@
 #define HSACO_EMULATOR_ISA_WORKGROUP_H
 
 #include "hsaco/Emulator/Isa/DeviceMemory.h"
-#include "hsaco/Target/Chip.h"
+#include "hsaco/Target/TargetId.h"
 
 #include <array>
 #include <functional>
@@ -16,14 +16,18 @@
 
 namespace hsaco::emulator {
 
+class GlobalShadow;
+class Profile;
+
 /// The executable segment of a loaded code object, decoded as it is reached.
 /// Many threads may run it at once.
 class Program {
 public:
   /// `code` lies at the device address `address`, and must outlive this.
-  /// `chip` is the device's, also for generic code.
+  /// `device` is what runs it, also for generic code.
   static llvm::Expected<std::unique_ptr<Program>>
-  create(const Chip &chip, uint64_t address, llvm::ArrayRef<uint8_t> code);
+  create(const TargetId &device, uint64_t address,
+         llvm::ArrayRef<uint8_t> code);
   ~Program();
 
   /// The chips that can be emulated.
@@ -35,6 +39,12 @@ public:
 private:
   explicit Program(std::unique_ptr<Impl> state);
   std::unique_ptr<Impl> state;
+};
+
+/// Adjacent bytes of global memory that one instruction is about to touch.
+struct GlobalRange {
+  uint64_t address, size;
+  bool isWrite, isAtomic;
 };
 
 /// What the command processor knows when it starts waves: the AQL packet's
@@ -49,10 +59,20 @@ struct Dispatch {
   /// In work-items. The last workgroup of a dimension may be partial.
   std::array<uint32_t, 3> gridSize{}, workgroupSize{};
   uint32_t ldsBytes = 0, privateBytes = 0;
-  /// Also looks for LDS races, LDS access out of range and missing waits.
+  /// Also looks for races, missing waits, and LDS or registers out of range.
   bool check = false;
+  /// Fills in the byte counts of `Statistics`.
+  bool countsTraffic = false;
+  /// If not null, receives the cost of each instruction.
+  Profile *profile = nullptr;
+  /// If set, sees each access to global memory, from any thread. Text that it
+  /// returns stops the workgroup as a `GlobalRace`.
+  std::function<std::string(const GlobalRange &)> watchGlobal;
   /// Called for the interrupt message of `s_sendmsg`, with m0.
   std::function<void(uint32_t)> onInterrupt;
+  /// What the workgroups have done to global memory. The first one to start
+  /// with `check` makes it. Reset it before running the dispatch again.
+  mutable std::shared_ptr<GlobalShadow> globalShadow;
 };
 
 struct Fault {
@@ -63,6 +83,7 @@ struct Fault {
     PrivateAccess,
     LdsAccess,
     LdsRace,
+    GlobalRace,
     MissingWait,
     Trap,
     /// Not decodable, not implemented, or outside the program.

@@ -43,6 +43,7 @@ Launch::Launch(System &system, const hsa_kernel_dispatch_packet_t &source,
   dispatch.ldsBytes = packet.group_segment_size;
   dispatch.privateBytes = packet.private_segment_size;
   dispatch.check = system.options.check;
+  dispatch.countsTraffic = system.options.statistics;
   dispatch.onInterrupt = interrupt;
 }
 

@@ -121,10 +121,9 @@ Error Loader::copySegments(const File &file) {
       continue;
     if (object.program)
       return makeError("the emulator supports only one executable segment");
-    if (Error error =
-            Program::create(*device.chip, object.bias + segment.p_vaddr,
-                            ArrayRef(bytes, contents->size()))
-                .moveInto(object.program))
+    if (Error error = Program::create(device, object.bias + segment.p_vaddr,
+                                      ArrayRef(bytes, contents->size()))
+                          .moveInto(object.program))
       return error;
   }
   return Error::success();

@@ -5,7 +5,6 @@
 
 #include "TestKernel.h"
 
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "gmock/gmock.h"
@@ -48,13 +47,11 @@ static void expectCase(Machine machine, const Case &test) {
 /// Runs each case with the host's best lane loops, and with the portable ones.
 static void expectCases(ArrayRef<Machine> machines,
                         std::initializer_list<Case> cases) {
-  scope_exit restore([] { unsetenv("HSACO_EMULATOR_PORTABLE"); });
-  for (const char *portable : {"0", "1"}) {
-    setenv("HSACO_EMULATOR_PORTABLE", portable, /*overwrite=*/1);
+  forEachHostIsa([&] {
     for (Machine machine : machines)
       for (const Case &test : cases)
         expectCase(machine, test);
-  }
+  });
 }
 
 #define FROM_SCALAR                                                            \
@@ -239,4 +236,42 @@ TEST(Arithmetic, SmallFloats) {
     {"v_dot4_f32_fp8_bf8 v2, v4, v5, 1.0", {0x38, 0x40}, three},
   });
   // clang-format on
+}
+
+TEST(Arithmetic, CarriesWithClamp) {
+  // clang-format off
+  expectCases({gfx942}, {
+    {"s_mov_b64 vcc, -1; v_addc_co_u32 v2, s[10:11], v4, v5, vcc clamp; v_cndmask_b32 v3, 0, 1, s[10:11]", {0xfffffffe, 1}, 0x1ffffffff},
+    {"s_mov_b64 vcc, -1; v_addc_co_u32 v2, s[10:11], v4, v5, vcc clamp; v_cndmask_b32 v3, 0, 1, s[10:11]", {5, 1}, 7},
+    {"s_mov_b64 vcc, -1; v_subb_co_u32 v2, s[10:11], v4, v4, vcc clamp; v_cndmask_b32 v3, 0, 1, s[10:11]", {5}, 0x100000000},
+    {"v_mad_u64_u32 v[2:3], s[10:11], v4, v4, -1 clamp", {2}, 0xffffffffffffffff},
+    {"v_mad_i64_i32 v[2:3], s[10:11], v6, v7, v[4:5] clamp", {0, 0x80000000, 0xffffffff, 1}, 0x8000000000000000},
+    {"v_mad_i64_i32 v[2:3], s[10:11], v6, v7, v[4:5] clamp", {0xffffffff, 0x7fffffff, 1, 1}, 0x7fffffffffffffff},
+    {"v_mad_i64_i32 v[2:3], s[10:11], v4, v5, 1 clamp", {0xfffffffe, 3}, 0xfffffffffffffffb},
+  });
+  // clang-format on
+}
+
+TEST(Arithmetic, VectorSkipLeavesOutOnlyVectorInstructions) {
+  // clang-format off
+  expectCases({gfx906, gfx942}, {
+    {"s_setvskip s20, 2; v_mov_b32 v2, 1; global_load_dword v2, v[2:3], off; s_mov_b32 s10, 9; s_setvskip 0, 0; v_mov_b32 v3, s10", {4}, 0x900000000},
+    {"s_setvskip s20, 1; v_mov_b32 v2, 1; s_setvskip 0, 0", {4}, 1},
+    {"s_mov_b32 s10, 3; again: s_setvskip s10, 0; v_pk_add_u16 v2, v2, 1; s_sub_u32 s10, s10, 1; s_cbranch_scc0 again; s_setreg_imm32_b32 hwreg(1, 28, 1), 0", {}, 2},
+  });
+  // clang-format on
+}
+
+TEST(Arithmetic, ReadFirstLaneMayWriteM0) {
+  // v_readfirstlane_b32 m0, v4, which LLVM no longer assembles.
+  expectCases({gfx942}, {{".long 0x7ef80504; v_mov_b32 v2, m0", {77}, 77}});
+}
+
+TEST(Arithmetic, NewerAndOlderChips) {
+  expectCases({gfx1151}, {{"s_fmac_f32 s20, s21, s21; v_mov_b32 v2, s20",
+                           {one, two},
+                           0x40a00000}});
+  expectCases(
+      {gfx908},
+      {{"v_accvgpr_write_b32 a31, v4; v_accvgpr_read_b32 v2, a31", {7}, 7}});
 }

@@ -1,7 +1,10 @@
 hsaco_add_unit_tests(EmulatorIsaTests
   ArithmeticTest.cpp
+  CheckTest.cpp
   CrossLaneTest.cpp
+  FloatRulesTest.cpp
   MemoryTest.cpp
+  ProfileTest.cpp
   TestKernel.cpp
   WorkgroupTest.cpp
   LINK HsacoEmulatorIsa)
@@ -10,4 +13,7 @@ target_compile_options(EmulatorIsaTests PRIVATE -O0)
 
 # For the lit tests in test/Emulator/Isa.
 hsaco_add_tool(list-unsupported ListUnsupported.cpp LINK HsacoEmulatorIsa)
-target_include_directories(list-unsupported PRIVATE "${PROJECT_SOURCE_DIR}/lib/Emulator/Isa")
+hsaco_add_tool(print-decoded PrintDecoded.cpp LINK HsacoEmulatorIsa)
+foreach(tool list-unsupported print-decoded)
+  target_include_directories(${tool} PRIVATE "${PROJECT_SOURCE_DIR}/lib/Emulator/Isa")
+endforeach()

@@ -3,7 +3,7 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "CodeCache.h"
+#include "Decode/CodeCache.h"
 
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Object/ELFObjectFile.h"
@@ -30,9 +30,9 @@ int main(int argc, char **argv) {
     ArrayRef<uint8_t> code =
         arrayRefFromStringRef(exitOnError(section.getContents()));
     std::unique_ptr<Program> program =
-        exitOnError(Program::create(chip, 0, code));
+        exitOnError(Program::create(TargetId(chip), 0, code));
     CodeCache &cache = program->impl().cache(
-        StringRef(argv[2]) == "32" ? 32 : 64, /*check=*/true);
+        {StringRef(argv[2]) == "32" ? 32u : 64u, /*isObserved=*/true});
     for (uint64_t pc = 0, size = 0; pc < code.size();
          pc += size, ++instructions) {
       std::string problem = cache.problemAt(pc, size);

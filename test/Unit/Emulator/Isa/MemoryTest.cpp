@@ -264,6 +264,7 @@ TEST(Memory, StatisticsCountLanesAndNoOps) {
       "global_load_dword v2, v1, s[4:5]; ds_write_b16 v1, v0; s_sub_u32 s10, "
       "s10, 1; s_cbranch_scc0 again");
   kernel.setThreads(10);
+  kernel.dispatch.countsTraffic = true;
   kernel.results();
   const Statistics &statistics = kernel.workgroup.statistics();
   EXPECT_EQ(statistics.waves, 1u);
@@ -272,4 +273,92 @@ TEST(Memory, StatisticsCountLanesAndNoOps) {
   EXPECT_EQ(statistics.globalBytesRead, 4u * 10 * 4);
   EXPECT_EQ(statistics.globalBytesWritten, 10u * 8);
   EXPECT_EQ(statistics.ldsBytesWritten, 4u * 10 * 2);
+}
+
+TEST(Memory, ALoadIntoHalfARegisterFollowsSramEcc) {
+  const char *code = "v_mov_b32 v2, -1; global_load_short_d16 v2, v1, s[4:5]";
+  expectThreads({"gfx906:sramecc-", 64}, code,
+                [](unsigned i) { return 0xffff0000 | (100 + i); });
+  expectThreads({"gfx906:sramecc+", 64}, code,
+                [](unsigned i) { return 100 + i; });
+}
+
+TEST(Memory, ScalarStoresAndAtomics) {
+  expectThreads(gfx942,
+                "s_mov_b32 s10, 7; s_mov_b32 s11, 8; s_store_dwordx2 s[10:11], "
+                "s[4:5], 4; s_dcache_wb;"
+                "global_load_dword v2, v1, s[4:5]",
+                [](unsigned i) { return i == 1 || i == 2 ? 6 + i : 100 + i; });
+  expectThreads(gfx942,
+                "s_mov_b32 s10, 5; s_atomic_add s10, s[4:5], 8 glc; s_waitcnt "
+                "0; v_mov_b32 v2, s10;"
+                "global_load_dword v3, v3, s[4:5] offset:8",
+                [](unsigned) { return pair(102, 107); });
+  expectThreads(gfx90a,
+                "s_mov_b32 s10, 5; s_mov_b32 s11, 100; s_atomic_cmpswap "
+                "s[10:11], s[4:5], 0; v_mov_b32 v2, s10;"
+                "global_load_dword v3, v3, s[4:5]",
+                [](unsigned) { return pair(5, 5); });
+}
+
+TEST(Memory, LdsExchanges) {
+  // Each lane has two words, which start as 1 and 2.
+  std::string start =
+      "v_and_b32 v1, 0xf8, v31; v_mov_b32 v2, 1; v_mov_b32 v3, 2; ds_write_b64 "
+      "v1, v[2:3]; v_mov_b32 v2, 3; v_mov_b32 v3, 4;";
+  std::string exchange = "ds_wrxchg2_rtn_b32 v[2:3], v1, v3, v2 offset1:1;";
+  expectThreads(gfx1030, start + exchange, [](unsigned) { return pair(1, 2); });
+  expectThreads(gfx1030, start + exchange + "ds_read_b64 v[2:3], v1",
+                [](unsigned) { return pair(4, 3); });
+  expectThreads(gfx1100,
+                start + "ds_storexchg_2addr_rtn_b32 v[2:3], v1, v2, v3",
+                [](unsigned) { return pair(1, 1); });
+  expectThreads(gfx1100,
+                start + "v_mov_b32 v3, 0x80000009; ds_condxchg32_rtn_b64 "
+                        "v[4:5], v1, v[2:3]; ds_read_b64 v[2:3], v1",
+                [](unsigned) { return pair(1, 9); });
+}
+
+TEST(Memory, AddressesFromTheLaneNumber) {
+  expectThreads(gfx1100,
+                "s_mov_b32 m0, 8; ds_store_addtid_b32 v0 offset:4; ds_load_b32 "
+                "v2, v1 offset:12;"
+                "global_load_addtid_b32 v3, s[4:5] offset:4",
+                [](unsigned i) { return pair(i, 101 + i); });
+}
+
+TEST(Memory, TransposedGlobalLoads) {
+  auto load = [](Machine machine, StringRef code) {
+    TestKernel kernel(machine, code);
+    // Lane i reads bytes 8 * i and up, or the 16-bit numbers 8 * i and up.
+    auto *bytes = reinterpret_cast<uint8_t *>(kernel.buffer.data());
+    for (unsigned i = 0; i < 512; ++i)
+      bytes[i] = code.contains("b64") ? i : i % 2 ? 0 : i / 2;
+    return kernel.results();
+  };
+  EXPECT_EQ(load(gfx1201, "global_load_tr_b64 v[2:3], v31, s[4:5]")[9],
+            0x79716961'59514941u);
+  std::vector<uint64_t> wide =
+      load(gfx1201Wide, "v_mov_b32 v3, 0; global_load_tr_b64 v2, v31, s[4:5]");
+  EXPECT_EQ(wide[9], 0x59514941u);
+  EXPECT_EQ(wide[41], 0x79716961u);
+  std::string address = "v_lshlrev_b32 v1, 4, v0;";
+  EXPECT_EQ(
+      load(gfx1201, address + "global_load_tr_b128 v[0:3], v1, s[4:5]")[9],
+      0x0079'0071'0069'0061u);
+  EXPECT_EQ(
+      load(gfx1201Wide, address + "global_load_tr_b128 v[2:3], v1, s[4:5]")[9],
+      0x0059'0051'0049'0041u);
+}
+
+TEST(Memory, TransposedLoadOfSixBits) {
+  // Only element 5 of each lane is not zero: it straddles two words, and is 63.
+  TestKernel kernel(gfx950,
+                    "v_lshlrev_b32 v1, 4, v0; v_mov_b32 v4, 0xc0000000; "
+                    "v_mov_b32 v5, 15; v_mov_b32 v6, 0;"
+                    "ds_write_b96 v1, v[4:6]; ds_read_b96_tr_b6 v[2:4], v1");
+  kernel.dispatch.ldsBytes = 1024;
+  std::vector<uint64_t> results = kernel.results();
+  for (unsigned lane = 0; lane < 64; ++lane)
+    EXPECT_EQ(results[lane], lane % 16 == 5 ? ~uint64_t(0) : 0) << lane;
 }

@@ -93,6 +93,14 @@ static MemoryRegion regionOf(uint64_t address, T *data, size_t count) {
           /*writable=*/true};
 }
 
+void hsaco::emulator::forEachHostIsa(function_ref<void()> test) {
+  for (const char *portable : {"0", "1"}) {
+    setenv("HSACO_EMULATOR_PORTABLE", portable, /*overwrite=*/1);
+    test();
+  }
+  unsetenv("HSACO_EMULATOR_PORTABLE");
+}
+
 TestKernel::TestKernel(Machine machine, StringRef body)
     : buffer(128), output(maxBlockSize) {
   std::string text =
@@ -100,13 +108,15 @@ TestKernel::TestKernel(Machine machine, StringRef body)
       ";s_waitcnt 0; global_store_dwordx2 v31, v[2:3], s[6:7]; s_endpgm";
   text = replaceAll(replaceAll(text, ";", "\n"), "VCC",
                     machine.lanes == 32 ? "vcc_lo" : "vcc");
-  const Chip &chip = cantFail(Chip::fromName(machine.chip));
+  TargetId device = cantFail(TargetId::parse(machine.chip));
+  const Chip &chip = *device.chip;
+  machine.chip = chip.name;
   if (chip.major >= 12)
     text = replaceAll(text, "s_waitcnt 0", "s_wait_idle");
   std::string features = "+wavefrontsize" + std::to_string(machine.lanes);
   code = assemble(machine, features + (chip.major >= 11 ? ",+real-true16" : ""),
                   text);
-  program = cantFail(Program::create(chip, codeAddress, code));
+  program = cantFail(Program::create(device, codeAddress, code));
   std::iota(buffer.begin(), buffer.end(), 100);
 
   // The hardware puts these two addresses in s[4:5] and s[6:7].
@@ -134,6 +144,7 @@ TestKernel::TestKernel(Machine machine, StringRef body)
       COMPUTE_PGM_RSRC1_GFX6_GFX11_ENABLE_IEEE_MODE;
   descriptor.compute_pgm_rsrc2 =
       COMPUTE_PGM_RSRC2_ENABLE_PRIVATE_SEGMENT |
+      COMPUTE_PGM_RSRC2_ENABLE_SGPR_WORKGROUP_ID_X |
       12 << COMPUTE_PGM_RSRC2_GFX6_GFX120_USER_SGPR_COUNT_SHIFT;
   descriptor.compute_pgm_rsrc3 = 7;
 }
@@ -150,7 +161,17 @@ Workgroup::Status TestKernel::run() {
              regionOf(bufferAddress, buffer.data(), buffer.size()),
              regionOf(dispatch.queueAddress, output.data(), output.size())};
   regions.front().writable = false;
-  workgroup.start(dispatch, {0, 0, 0});
+  dispatch.globalShadow.reset();
+  Workgroup::Status status = Workgroup::Status::Finished;
+  for (uint32_t id = 0; status == Workgroup::Status::Finished &&
+                        id * dispatch.workgroupSize[0] < dispatch.gridSize[0];
+       ++id)
+    status = runWorkgroup(id);
+  return status;
+}
+
+Workgroup::Status TestKernel::runWorkgroup(uint32_t id) {
+  workgroup.start(dispatch, {id, 0, 0});
   Workgroup::Status status = Workgroup::Status::Paused;
   for (unsigned i = 0; i < 500 && status != Workgroup::Status::Finished &&
                        status != Workgroup::Status::Faulted;

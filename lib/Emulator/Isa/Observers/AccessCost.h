@@ -1,0 +1,26 @@
+// What the pattern of a wave's addresses costs in LDS and in global memory.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef HSACO_LIB_EMULATOR_ISA_OBSERVERS_ACCESSCOST_H
+#define HSACO_LIB_EMULATOR_ISA_OBSERVERS_ACCESSCOST_H
+
+#include "Observers/Observer.h"
+#include "hsaco/Target/ChipTraits.h"
+
+namespace hsaco::emulator {
+
+/// LDS serves an access in phases, each for a fixed group of lanes. A phase
+/// takes as many passes as the most distinct words that it wants of one bank.
+/// Returns the passes beyond one for each phase.
+unsigned bankConflicts(const ChipTraits &traits, const MemoryAccess &access);
+
+struct Footprint {
+  /// The distinct bytes, and those of the cache lines that hold them.
+  uint64_t used = 0, fetched = 0;
+};
+Footprint footprintOf(const ChipTraits &traits, const MemoryAccess &access);
+
+} // namespace hsaco::emulator
+
+#endif // HSACO_LIB_EMULATOR_ISA_OBSERVERS_ACCESSCOST_H
