@@ -21,7 +21,7 @@ import numpy as np
 
 from .execute import HOST, Fault, Target, check, reduce
 from .families import FAMILIES
-from .kernel import Kernel
+from .kernel import Buffer, Kernel
 
 CHIPS = ["gfx90a", "gfx942", "gfx950", "gfx1030", "gfx1100", "gfx1201"]
 
@@ -97,6 +97,11 @@ def parse() -> tuple[argparse.Namespace, list[str]]:
 def main() -> int:
     args, flags = parse()
     np.seterr(all="ignore")
+    # A wrong flag or a missing tool would otherwise be a finding in every kernel.
+    empty = Kernel([Buffer("unused", "i8", np.zeros(1))], [], blocks=1, block_size=1)
+    for target in itertools.islice(targets(args, flags), len(args.chip)):
+        if fault := check(target, [empty])[0]:
+            sys.exit(f"error: even an empty kernel fails with {target}: {fault.text}")
     end, deadline = args.seed + (args.kernels or 1 << 50), time.monotonic() + 60 * args.minutes
     batches = (range(s, min(s + args.batch, end)) for s in range(args.seed, end, args.batch))
     jobs = itertools.takewhile(

@@ -67,8 +67,8 @@ def encode(numbers: NDArray[Any], element: str) -> Bits:
     last_place = np.maximum(np.frexp(numbers)[1] - 1, least_exponent) - FRACTION_BITS[element]
     rounded = np.ldexp(np.rint(np.ldexp(numbers, -last_place)), last_place).astype(np.float32)
     if element == "f16":
-        return rounded.astype(np.float16).view(np.uint16).astype(np.uint64)
-    return rounded.view(np.uint32).astype(np.uint64) >> np.uint64(16 if element == "bf16" else 0)
+        return np.asarray(rounded.astype(np.float16).view(np.uint16), np.uint64)
+    return np.asarray(rounded.view(np.uint32) >> (16 if element == "bf16" else 0), np.uint64)
 
 
 def is_signaling(bits: Bits, element: str) -> NDArray[Any]:

@@ -5,6 +5,8 @@ from __future__ import annotations
 import ctypes
 import itertools
 import multiprocessing
+import resource
+import signal
 import subprocess
 import tempfile
 from collections.abc import Sequence
@@ -42,11 +44,15 @@ class Target:
 
 
 def run_tool(command: list[str], given: bytes, kernels: int) -> bytes:
-    seconds = 20 + kernels
-    try:
-        done = subprocess.run(command, input=given, capture_output=True, timeout=seconds)
-    except subprocess.TimeoutExpired:
-        raise Failed(Fault("hang", f"no answer in {seconds} s")) from None
+    # CPU time, so that a busy machine does not look like a hang.
+    seconds = 3 + kernels // 8
+
+    def limit() -> None:
+        resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
+
+    done = subprocess.run(command, input=given, capture_output=True, preexec_fn=limit)
+    if done.returncode == -signal.SIGKILL:
+        raise Failed(Fault("hang", f"no answer in {seconds} s of CPU time"))
     if done.returncode:
         lines = done.stderr.decode(errors="replace").splitlines()
         text = next((line for line in lines if "error" in line), f"exit {done.returncode}")
@@ -104,7 +110,7 @@ def run_on_emulator(
     child.start()
     theirs.close()
     try:
-        answer = ours.recv() if ours.poll(20 + len(kernels)) else Fault("stop", "it never ends")
+        answer = ours.recv() if ours.poll(20) else Fault("stop", "it never ends")
     except EOFError:
         answer = Fault("crash", "the emulator crashed")
     child.kill()

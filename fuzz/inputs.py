@@ -40,7 +40,7 @@ def random_bits(rng: np.random.Generator, kind: Type, rows: int) -> Bits:
         # Next to a tie of a narrower type, where rounding twice differs from rounding once.
         dropped = max(FRACTION_BITS[kind.element] - int(rng.choice([7, 10, 23])), 2)
         tie = (near & ~ones(dropped)) + ones(dropped - 1) + bits % np.uint64(3)
-        choices += [near, tie]
+        choices += [near, np.where(np.isnan(decode(tie, kind.element)), near, tie)]
     else:
         small = bits >> rng.integers(0, width, shape, np.uint64)
         edge_bytes = EDGE_BYTES[rng.integers(0, len(EDGE_BYTES), (rows, kind.columns * 8))]

@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from .bits import Bits, Type, decode, encode, is_signaling, ones, signed
+from .bits import Bits, Type, decode, encode, ones, signed
 
 U = np.uint64
 Function = Callable[..., Any]
@@ -142,8 +142,8 @@ def overflows(kind: Type, a: Bits, b: Bits) -> Any:
 
 
 def has_open_choice(kind: Type, a: Bits, b: Bits) -> Any:
-    opposite_zeros = (a ^ b == sign_bit(kind)) & (a | b == sign_bit(kind))
-    return opposite_zeros | is_signaling(a, kind.element) | is_signaling(b, kind.element)
+    """Of two zeros, either may be the least."""
+    return (a ^ b == sign_bit(kind)) & (a | b == sign_bit(kind))
 
 
 UNDEFINED: dict[str, Function] = {

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from . import operations
-from .bits import Bits, decode
+from .bits import Bits, decode, is_signaling
 from .expression import THREADS, Node
 
 REDUCTIONS = {"add": "addi", "mul": "muli", "and": "andi", "or": "ori", "xor": "xori"}
@@ -100,7 +100,10 @@ class Oracle:
         if op.endswith(".bitcast"):
             if source.is_float:
                 self.mark(np.isnan(decode(values[0], source.element)))
-            return operations.reinterpret(source, kind, values[0])
+            result = operations.reinterpret(source, kind, values[0])
+            if kind.is_float:
+                self.mark(is_signaling(result, kind.element))
+            return result
         if op.startswith("arith."):
             result, undefined = operations.convert(op, source, kind, values[0])
             self.mark(undefined)

@@ -9,6 +9,7 @@ from ..builder import Builder
 from ..expression import walk
 from ..kernel import Kernel
 from . import (
+    branches,
     bytes_and_halves,
     carries,
     control_flow,
@@ -55,4 +56,5 @@ FAMILIES: dict[str, Family] = {
     "lanes": chain(lanes.IDIOMS),
     "loops": chain(control_flow.IDIOMS),
     "vectors": vectors.family,
+    "branches": branches.kernel,
 }

@@ -49,7 +49,8 @@ def any_field(b: Builder, word: Node, bits: int, element: str, signed: bool) -> 
 def pack(b: Builder) -> Node:
     kind = b.type("i16 i32 i32 i32 i32 i64")
     words = [source(b, b.type("i16 i32 i32 i32 i64")) for _ in range(b.one_of(1, 2, 2, 3))]
-    parts, at = [], 0
+    parts: list[Node] = []
+    at = 0
     while at < kind.width:
         bits = b.one_of(8, 8, 8, 16) * (2 if kind.width == 64 and b.chance(0.6) else 1)
         part = any_field(b, b.one_of(*words), bits, kind.element, b.chance(0.1))

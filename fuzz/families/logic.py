@@ -75,12 +75,15 @@ def bit_count(b: Builder) -> Node:
     value = b.value(kind)
     if b.chance(0.3):
         value = b.op(
-            b.word("xori ori andi"), value, b.one_of(b.op("shrsi", value, kind.width - 1), 1)
+            b.word("xori ori andi"),
+            value,
+            b.one_of(b.op("shrsi", value, kind.width - 1), b.constant(1, kind)),
         )
     count = b.cast(b.op(b.word("ctlz cttz ctpop"), value), b.one_of(kind.element, "i32"))
     if b.chance(0.5):
         test = b.compare(b.word("eq ne"), value, 0)
-        return b.select(test, *b.one_of((b.one_of(-1, 0, 32), count), (count, b.one_of(-1, 0, 32))))
+        other = b.constant(b.one_of(-1, 0, 32), count.type)
+        return b.select(test, *b.one_of((other, count), (count, other)))
     return b.either_way(b.word("addi subi minui xori"), count, b.operand(count.type, 0.6))
 
 

@@ -29,8 +29,7 @@ Expected<std::unique_ptr<Backend>> Backend::create(BackendOptions given) {
     errors = joinErrors(std::move(errors), std::move(error));
   };
   if (!options.testMode)
-    collect(DeviceLibLinker::create(options.deviceLibs, options.fastMath)
-                .moveInto(impl->deviceLibs));
+    collect(DeviceLibLinker::create(options).moveInto(impl->deviceLibs));
   if (!options.testMode && options.output == OutputKind::Hsaco)
     collect(findLinker(options.linker).moveInto(impl->linker));
   if (!options.dumpDir.empty())

@@ -12,13 +12,35 @@ hsaco_add_library(HsacoBackend
   LlvmOptions.cpp
   LongBlocks.cpp
   MergeNotes.cpp
-  Miscompiles.cpp
   Passes.cpp
   Prepare.cpp
   Recovery.cpp
   Split.cpp
   TargetMachines.cpp
   UserLibrary.cpp
+  Workarounds/Addresses.cpp
+  Workarounds/BitSources.cpp
+  Workarounds/Buffers.cpp
+  Workarounds/BytePermutes.cpp
+  Workarounds/ConditionFlag.cpp
+  Workarounds/ControlFlow.cpp
+  Workarounds/CrossLane.cpp
+  Workarounds/Divisions.cpp
+  Workarounds/DotProducts.cpp
+  Workarounds/HalfPrecision.cpp
+  Workarounds/InstCombine.cpp
+  Workarounds/MachineCode.cpp
+  Workarounds/MemoryOrder.cpp
+  Workarounds/Nans.cpp
+  Workarounds/OperandFolding.cpp
+  Workarounds/Rounding.cpp
+  Workarounds/SelectionHooks.cpp
+  Workarounds/SignedZeros.cpp
+  Workarounds/ThreeInputLogic.cpp
+  Workarounds/Uniformity.cpp
+  Workarounds/VectorCasts.cpp
+  Workarounds/WideSums.cpp
+  Workarounds/Workarounds.cpp
   LINK HsacoCodeObject)
 
 # The cache tells builds apart by this id.

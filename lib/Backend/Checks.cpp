@@ -176,7 +176,8 @@ static bool compiles(StringRef bitcode, const hsaco::Target &target,
         cantFail(openBitcode({bitcode, "probe"}, session.context()));
     cantFail(module->materializeAll());
     machines.with(target, [&](TargetMachine &machine) {
-      emit(*module, machine, CodeGenFileType::ObjectFile);
+      emit(*module, machine, CodeGenFileType::ObjectFile,
+           /*avoidMiscompiles=*/false);
     });
   });
 }

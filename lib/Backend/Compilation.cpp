@@ -8,6 +8,7 @@
 #include "Passes.h"
 #include "Prepare.h"
 #include "Split.h"
+#include "Workarounds/Workarounds.h"
 
 #include "hsaco/Backend/Files.h"
 #include "hsaco/CodeObject/CodeObject.h"
@@ -93,6 +94,8 @@ Module *Compilation::prepare(Session &session) {
 
 void Compilation::linkDeviceLibs(Module &module, Session &session) {
   checkLibraryCalls(module, target.chip(), session);
+  if (options.avoidMiscompiles)
+    workaround::refuseSignedDotAlias(module, target.chip(), session);
   bool linked = false;
   if (shared.deviceLibs)
     shared.machines.with(target, [&](TargetMachine &machine) {
@@ -111,7 +114,7 @@ std::string Compilation::generateCode(Module &module, CodeGenFileType type,
   std::string code;
   if (session.attempt([&] {
         shared.machines.with(target, [&](TargetMachine &machine) {
-          code = emit(module, machine, type);
+          code = emit(module, machine, type, options.avoidMiscompiles);
         });
       }))
     return code;
@@ -142,7 +145,7 @@ std::string Compilation::compileUnit(Module &module, std::optional<size_t> part,
   if (!stage("Link device libs", [&] { linkDeviceLibs(module, session); }) ||
       !stage("Optimise", [&] {
         shared.machines.with(target, [&](TargetMachine &machine) {
-          optimize(module, machine, options.optLevel);
+          optimize(module, machine, options);
         });
       }))
     return "";

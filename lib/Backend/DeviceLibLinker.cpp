@@ -5,7 +5,9 @@
 #include "DeviceLibLinker.h"
 #include "Bitcode.h"
 #include "Passes.h"
+#include "Workarounds/Workarounds.h"
 
+#include "hsaco/Backend/Backend.h"
 #include "hsaco/Backend/DeviceLibs.h"
 #include "hsaco/Target/Error.h"
 
@@ -13,7 +15,6 @@
 #include "llvm/ADT/StringSet.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/Constants.h"
-#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Transforms/Utils/Cloning.h"
@@ -64,9 +65,11 @@ static Expected<std::unique_ptr<MemoryBuffer>> readLibrary(StringRef folder,
 }
 
 Expected<std::unique_ptr<DeviceLibLinker>>
-DeviceLibLinker::create(StringRef folder, bool fastMath) {
+DeviceLibLinker::create(const BackendOptions &options) {
+  StringRef folder = options.deviceLibs;
   auto linker = std::make_unique<DeviceLibLinker>();
-  linker->fastMath = fastMath;
+  linker->fastMath = options.fastMath;
+  linker->avoidMiscompiles = options.avoidMiscompiles;
   if (!folder.empty()) {
     for (StringRef name : {"ocml.bc", "ockl.bc"})
       if (Error error = readLibrary(folder, name)
@@ -113,20 +116,6 @@ static void shareLocals(Module &library, StringRef fileName) {
     object.setLinkage(GlobalValue::LinkOnceODRLinkage);
     object.setVisibility(GlobalValue::HiddenVisibility);
   }
-}
-
-/// Release 5.2's f16 sine has a test the wrong way round, and gives NaN for
-/// every finite number. The f32 sine is right in all releases.
-static void replaceHalfSine(Module &library) {
-  Function *half = library.getFunction("__ocml_sin_f16"),
-           *single = library.getFunction("__ocml_sin_f32");
-  if (!half || !single || half->isDeclaration())
-    return;
-  half->dropAllReferences();
-  IRBuilder<> builder(BasicBlock::Create(library.getContext(), "", half));
-  Value *sine = builder.CreateCall(
-      single, builder.CreateFPExt(half->getArg(0), builder.getFloatTy()));
-  builder.CreateRet(builder.CreateFPTrunc(sine, builder.getHalfTy()));
 }
 
 static bool isLibraryCall(const Function &function) {
@@ -178,7 +167,8 @@ Error DeviceLibLinker::copyInto(Module &slice, StringRef name) {
         return module.takeError();
       library = module->release();
       forgetOrigin(*library);
-      replaceHalfSine(*library);
+      if (avoidMiscompiles)
+        workaround::replaceHalfSine(*library);
       shareLocals(*library, libraries[index]->getBufferIdentifier());
     }
     GlobalValue *definition = library->getNamedValue(name);

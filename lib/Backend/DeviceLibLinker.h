@@ -11,15 +11,16 @@
 #include "llvm/Support/MemoryBuffer.h"
 
 namespace hsaco {
+struct BackendOptions;
 
 /// Reading and specialising a library costs more than most kernels do. So each
 /// function is cut out once per target, with all that it needs, and modules
 /// link those slices.
 class DeviceLibLinker {
 public:
-  /// Uses the built-in libraries if `folder` is empty.
+  /// Uses the built-in libraries unless `options` names others.
   static llvm::Expected<std::unique_ptr<DeviceLibLinker>>
-  create(llvm::StringRef folder, bool fastMath);
+  create(const BackendOptions &options);
 
   /// Leaves undefined what the libraries do not have. Thread-safe.
   llvm::Error link(llvm::Module &module, const Target &target,
@@ -46,6 +47,7 @@ private:
   /// ocml, then ockl.
   std::vector<std::unique_ptr<llvm::MemoryBuffer>> libraries;
   bool fastMath = false;
+  bool avoidMiscompiles = true;
   std::mutex mutex;
   llvm::StringMap<Slice> slices;
 

@@ -4,12 +4,16 @@
 
 #include "Passes.h"
 #include "LongBlocks.h"
-#include "Miscompiles.h"
+#include "Workarounds/Workarounds.h"
+
+#include "hsaco/Backend/Backend.h"
 
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/Verifier.h"
+#include "llvm/PassInfo.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Target/TargetMachine.h"
 #include "llvm/Transforms/IPO/GlobalDCE.h"
@@ -30,9 +34,17 @@ static bool shouldRun(StringRef pass, Any unit) {
 }
 
 static void runPipeline(Module &module, TargetMachine &machine,
-                        function_ref<ModulePassManager(PassBuilder &)> build) {
+                        function_ref<ModulePassManager(PassBuilder &)> build,
+                        bool avoidMiscompiles = false) {
   PassInstrumentationCallbacks callbacks;
   callbacks.registerShouldRunOptionalPassCallback(shouldRun);
+  if (avoidMiscompiles)
+    callbacks.registerShouldRunOptionalPassCallback(
+        [](StringRef pass, Any unit) {
+          const auto *function = any_cast<const Function *>(&unit);
+          return !function ||
+                 !hsaco::workaround::skipsInOptimizer(pass, **function);
+        });
   PipelineTuningOptions tuning;
   tuning.SLPVectorization = true;
   tuning.CallGraphProfile = false;
@@ -87,26 +99,80 @@ void hsaco::specializeLibraryCode(Module &module, TargetMachine &machine) {
   removeUnreachable(module);
 }
 
-void hsaco::optimize(Module &module, TargetMachine &machine, unsigned level) {
+void hsaco::optimize(Module &module, TargetMachine &machine,
+                     const BackendOptions &options) {
+  unsigned level = options.optLevel;
+  if (options.avoidMiscompiles)
+    workaround::beforeOptimizer(module);
   const OptimizationLevel levels[] = {
       OptimizationLevel::O0, OptimizationLevel::O1, OptimizationLevel::O2,
       OptimizationLevel::O3};
-  runPipeline(module, machine, [&](PassBuilder &builder) {
-    ModulePassManager passes =
-        builder.buildPerModuleDefaultPipeline(levels[level]);
-    if (level > 0)
-      passes.addPass(createModuleToFunctionPassAdaptor(LongBlocksPass()));
-    return passes;
-  });
+  runPipeline(
+      module, machine,
+      [&](PassBuilder &builder) {
+        ModulePassManager passes =
+            builder.buildPerModuleDefaultPipeline(levels[level]);
+        if (level > 0)
+          passes.addPass(createModuleToFunctionPassAdaptor(LongBlocksPass()));
+        return passes;
+      },
+      options.avoidMiscompiles);
+  if (options.avoidMiscompiles)
+    workaround::afterOptimizer(module);
 }
 
+namespace {
+/// Adds our own passes at their places as LLVM adds its code generator's.
+class CodeGenPasses : public legacy::PassManager {
+public:
+  CodeGenPasses(const Module &module, TargetMachine &machine,
+                bool avoidMiscompiles)
+      : module(module), machine(machine), avoidMiscompiles(avoidMiscompiles) {}
+
+  void add(Pass *pass) override {
+    const PassInfo *info = Pass::lookupPassInfo(pass->getPassID());
+    StringRef name = info ? info->getPassArgument() : "";
+    for (Pass *each : avoidMiscompiles
+                          ? hsaco::workaround::replaceInCodeGenerator(
+                                pass, name, module, machine)
+                          : std::vector{pass}) {
+      // The selector would turn invalid IR into wrong code.
+      if (each == pass && name == "amdgpu-isel")
+        PassManager::add(new CheckIr);
+      PassManager::add(each);
+    }
+  }
+
+private:
+  struct CheckIr : FunctionPass {
+    CheckIr() : FunctionPass(id) {}
+    StringRef getPassName() const override { return "Check the IR"; }
+    void getAnalysisUsage(AnalysisUsage &usage) const override {
+      usage.setPreservesAll();
+    }
+    bool runOnFunction(Function &function) override {
+      std::string complaint;
+      raw_string_ostream stream(complaint);
+      if (verifyFunction(function, &stream))
+        reportFatalInternalError("its passes made invalid IR of '" +
+                                 function.getName() + "': " + complaint);
+      return false;
+    }
+    static inline char id = 0;
+  };
+
+  const Module &module;
+  TargetMachine &machine;
+  bool avoidMiscompiles;
+};
+} // namespace
+
 std::string hsaco::emit(Module &module, TargetMachine &machine,
-                        CodeGenFileType type) {
-  avoidMiscompiles(module);
+                        CodeGenFileType type, bool avoidMiscompiles) {
   SmallString<0> bytes;
   raw_svector_ostream stream(bytes);
   {
-    legacy::PassManager passes;
+    CodeGenPasses passes(module, machine, avoidMiscompiles);
     passes.add(new TargetLibraryInfoWrapperPass(module.getTargetTriple()));
     if (machine.addPassesToEmitFile(passes, stream, nullptr, type))
       reportFatalInternalError(

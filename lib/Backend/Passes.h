@@ -15,6 +15,7 @@ class TargetMachine;
 } // namespace llvm
 
 namespace hsaco {
+struct BackendOptions;
 
 /// Removes the functions and globals that nothing exported can reach.
 void removeUnreachable(llvm::Module &module);
@@ -23,11 +24,11 @@ void removeUnreachable(llvm::Module &module);
 void specializeLibraryCode(llvm::Module &module, llvm::TargetMachine &machine);
 
 void optimize(llvm::Module &module, llvm::TargetMachine &machine,
-              unsigned level);
+              const BackendOptions &options);
 
 /// Changes `module`, which is of no further use for compiling.
 std::string emit(llvm::Module &module, llvm::TargetMachine &machine,
-                 llvm::CodeGenFileType type);
+                 llvm::CodeGenFileType type, bool avoidMiscompiles);
 
 } // namespace hsaco
 

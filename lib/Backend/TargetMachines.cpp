@@ -32,13 +32,6 @@ std::string hsaco::amdgpuDataLayout() {
   return Triple(amdgpuTriple).computeDataLayout();
 }
 
-static std::string llvmFeatures(const hsaco::Target &target) {
-  // With 16-bit registers, gfx11's default, LLVM 22 sometimes leaves half of a
-  // pair unwritten. A later feature wins, so the user can still ask for them.
-  return (target.chip().major == 11 ? "-real-true16," : "") +
-         target.featureString();
-}
-
 std::string hsaco::targetKey(const hsaco::Target &target) {
   return formatv("{0} {1} {2}", target.chip().name, target.featureString(),
                  target.codeObjectVersion());
@@ -59,8 +52,8 @@ void TargetMachinePool::with(const hsaco::Target &target,
     llvm::TargetOptions options;
     options.MCOptions.AsmVerbose = true;
     machine.reset(amdgpuBackend().createTargetMachine(
-        Triple(amdgpuTriple), target.chip().name, llvmFeatures(target), options,
-        Reloc::PIC_, std::nullopt, *CodeGenOpt::getLevel(optLevel)));
+        Triple(amdgpuTriple), target.chip().name, target.featureString(),
+        options, Reloc::PIC_, std::nullopt, *CodeGenOpt::getLevel(optLevel)));
   }
   use(*machine);
   std::lock_guard lock(mutex);
@@ -138,7 +131,7 @@ void hsaco::applyTarget(Module &module, const hsaco::Target &target) {
   // default wave size, whatever its caller has.
   AttrBuilder attributes(module.getContext());
   attributes.addAttribute("target-cpu", target.chip().name);
-  attributes.addAttribute("target-features", llvmFeatures(target));
+  attributes.addAttribute("target-features", target.featureString());
   for (Function &function : module)
     if (!function.isDeclaration())
       function.addFnAttrs(attributes);

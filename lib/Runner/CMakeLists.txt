@@ -1,5 +1,5 @@
 hsaco_add_library(HsacoHostProgram HostJit.cpp HostProgram.cpp
-  LINK HsacoRuntime HsacoMLIR)
+  LINK HsacoBackend HsacoRuntime HsacoMLIR)
 
 # MLIR's print helpers are opened by soname: the name without a version belongs
 # to its development package.

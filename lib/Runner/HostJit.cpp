@@ -4,6 +4,7 @@
 
 #include "HostJit.h"
 
+#include "hsaco/Backend/HostWorkarounds.h"
 #include "hsaco/Runtime/Mgpu.h"
 #include "hsaco/Target/Error.h"
 
@@ -29,6 +30,9 @@ Expected<std::unique_ptr<HostJit>> HostJit::create(const HostOptions &options) {
       orc::JITTargetMachineBuilder::detectHost();
   if (!host)
     return host.takeError();
+  // x86's own conversion to bf16 flushes denormals.
+  if (options.avoidMiscompiles)
+    host->addFeatures({"-avx512bf16", "-avxneconvert"});
   host->setCodeGenOptLevel(*CodeGenOpt::getLevel(options.optLevel.value_or(1)));
 
   std::unique_ptr<HostJit> result(new HostJit(options));
@@ -97,10 +101,16 @@ Expected<void *> HostJit::load(std::unique_ptr<Module> module,
       ->setLinkage(GlobalValue::ExternalLinkage);
   module->getFunction(options.entryPoint)
       ->setVisibility(GlobalValue::DefaultVisibility);
-  if (options.optLevel)
-    if (Error error = mlir::makeOptimizingTransformer(
-            *options.optLevel, 0, machine.get())(module.get()))
-      return error;
+  auto optimize = [&]() -> Error {
+    if (!options.optLevel)
+      return Error::success();
+    return mlir::makeOptimizingTransformer(*options.optLevel, 0,
+                                           machine.get())(module.get());
+  };
+  if (Error error = options.avoidMiscompiles
+                        ? optimizeHostCode(*module, optimize)
+                        : optimize())
+    return error;
   if (Error error = jit->addIRModule({std::move(module), std::move(context)}))
     return error;
 

@@ -1,5 +1,5 @@
 // RUN: sh -c 'ulimit -s 1024; mlir-rocm-runner %s --device=emulator' | FileCheck %s
-// RUN: sh -c 'ulimit -s 1024; ! mlir-rocm-runner %s --device=emulator --avoid-miscompiles=false'
+// RUN: env -u HSACO_CRASH_LOG sh -c 'ulimit -s 1024; ! mlir-rocm-runner %s --device=emulator --avoid-miscompiles=false'
 // CHECK: 1249975000
 
 // A time-stepping loop: one small launch for each of N steps.

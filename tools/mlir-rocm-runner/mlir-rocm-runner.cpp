@@ -112,6 +112,7 @@ static Error runProgram(std::unique_ptr<MemoryBuffer> file, Flags &flags,
     return device.takeError();
 
   CompileOptions compile = flags.compile.options();
+  host.avoidMiscompiles = compile.avoidMiscompiles;
   compile.chips = {flags.target.empty() ? device->target.str()
                                         : flags.target.getValue()};
   // The emulator's reports name source lines.

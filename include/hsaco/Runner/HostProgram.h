@@ -24,6 +24,8 @@ struct HostOptions {
   std::optional<unsigned> optLevel;
   /// Called just before any of the program's code runs. May be empty.
   std::function<void()> onCompiled;
+  /// Works around the known faults of LLVM.
+  bool avoidMiscompiles = true;
 };
 
 /// Checks that the entry point exists and can be called, before or after

@@ -2,8 +2,10 @@
 
 With --avoid-miscompiles=false each must instead go wrong, which shows that its
 workaround is still needed. A line `// NO WORKAROUND` exempts a program from that.
+Without --chip, a program runs with the flags of its line `// SHOWS WITH:`.
 """
 
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -16,7 +18,9 @@ failures = []
 for path in programs:
     if must_fail and "// NO WORKAROUND" in path.read_text():
         continue
-    command = ["mlir-rocm-runner", path, "--device=emulator", *flags]
+    shows = re.search("// SHOWS WITH:(.*)", path.read_text())
+    own = shows[1].split() if shows and not any("--chip" in flag for flag in flags) else []
+    command = ["mlir-rocm-runner", path, "--device=emulator", *flags, *own]
     try:
         result = subprocess.run(
             command, capture_output=True, text=True, timeout=3 if must_fail else 300

@@ -1,0 +1,53 @@
+// Faults in accesses through buffer descriptors.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "MachineCode.h"
+#include "Units.h"
+
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/Support/AMDGPUAddrSpace.h"
+
+using namespace llvm;
+using namespace hsaco;
+
+/// SILoadStoreOptimizer merges neighbouring accesses, although one that starts
+/// before its buffer is out of bounds as a whole: `x[-1] + x[0]` gives 0. It
+/// merges only those that have their offset in one register.
+void workaround::keepBufferAccessesApart(MachineFunction &function) {
+  SmallVector<MachineOperand *> offsets;
+  for (MachineBasicBlock &block : function)
+    for (MachineInstr &access : block)
+      if (StringRef name = nameOf(access);
+          (name.starts_with("BUFFER_LOAD_DWORD") ||
+           name.starts_with("BUFFER_STORE_DWORD")) &&
+          name.contains("OFFEN") && !name.contains("LDS") &&
+          access.getOperand(1).isReg())
+        offsets.push_back(&access.getOperand(1));
+  if (!offsets.empty() &&
+      !function.getSubtarget().checkFeatures("+relaxed-buffer-oob-mode"))
+    for (MachineOperand *offset : offsets)
+      hideBehindCopy(*offset);
+}
+
+/// The optimiser merges neighbouring elements of a buffer with the same result.
+bool workaround::mergesBufferElements(StringRef pass,
+                                      const Function &function) {
+  return is_contained({"SLPVectorizerPass", "LoopVectorizePass",
+                       "AggressiveInstCombinePass"},
+                      pass) &&
+         any_of(instructions(function), [](const Instruction &access) {
+           return isa<LoadInst, StoreInst>(access) &&
+                  getLoadStoreAddressSpace(&access) ==
+                      AMDGPUAS::BUFFER_FAT_POINTER &&
+                  !getLoadStoreType(&access)->isVectorTy();
+         });
+}
+
+/// AMDGPULowerBufferFatPointers does not say whether a weak exchange succeeded.
+/// On this hardware a strong one is the same instruction.
+void workaround::strengthenExchange(Instruction &instruction) {
+  if (auto *exchange = dyn_cast<AtomicCmpXchgInst>(&instruction))
+    exchange->setWeak(false);
+}

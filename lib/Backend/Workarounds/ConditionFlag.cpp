@@ -1,0 +1,55 @@
+// Faults that change SCC while an instruction is still to read it.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "MachineCode.h"
+#include "Units.h"
+
+using namespace llvm;
+using namespace hsaco;
+
+/// SIPreEmitPeephole drops the `s_and vcc, vcc, exec` before a branch on VCC,
+/// even if another instruction reads the SCC that it sets
+/// (llvm-project#215745). It looks no further back than the last definition of
+/// VCC.
+void workaround::keepLiveConditionFlag(MachineFunction &function) {
+  const TargetRegisterInfo &registers =
+      *function.getSubtarget().getRegisterInfo();
+  for (MachineBasicBlock &block : function) {
+    if (none_of(block.terminators(), [](const MachineInstr &branch) {
+          return nameOf(branch).starts_with("S_CBRANCH_VCC");
+        }))
+      continue;
+    for (MachineInstr &mask : make_early_inc_range(block)) {
+      if (!nameOf(mask).starts_with("S_AND") || mask.isTerminator() ||
+          mask.allImplicitDefsAreDead())
+        continue;
+      Register result = mask.getOperand(0).getReg();
+      if (StringRef(registers.getName(result)).starts_with("VCC"))
+        buildAfter(mask, TargetOpcode::KILL).addDef(result).addReg(result);
+    }
+  }
+}
+
+/// A stack address is computed just before its user, with instructions that set
+/// SCC, even if the user itself reads SCC (llvm-project#193498, #223789). For a
+/// move, LLVM sees that SCC is live.
+void workaround::moveStackAddressesOutOfFlagReaders(MachineFunction &function) {
+  MachineRegisterInfo &registers = function.getRegInfo();
+  for (MachineBasicBlock &block : function) {
+    for (MachineInstr &user : block) {
+      for (MachineOperand &address : user.explicit_uses()) {
+        if (!address.isFI() ||
+            !is_contained({"S_CSELECT_B32", "S_ADDC_U32", "S_SUBB_U32"},
+                          nameOf(user)))
+          continue;
+        static const unsigned move =
+            findOpcode(*function.getSubtarget().getInstrInfo(), "S_MOV_B32");
+        Register held =
+            registers.cloneVirtualRegister(user.getOperand(0).getReg());
+        buildBefore(user, move).addDef(held).add(address);
+        address.ChangeToRegister(held, /*isDef=*/false);
+      }
+    }
+  }
+}

@@ -1,0 +1,65 @@
+// Rules that are right for every number, and wrong for NaN or infinity.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "SelectionHooks.h"
+#include "Units.h"
+
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
+
+using namespace llvm;
+using namespace hsaco;
+
+/// To save a literal, `x one K ? y : K` becomes `x one K ? y : x`, which is
+/// wrong if x is NaN. So is the same with `ueq`.
+bool workaround::selectsComparedNan(SelectionDAG &dag, SDNode *node,
+                                    SDValue result) {
+  if (node->getOpcode() != ISD::SELECT)
+    return false;
+  SDValue test = node->getOperand(0);
+  if (test.getOpcode() != ISD::SETCC ||
+      !test.getOperand(0).getValueType().isFloatingPoint() ||
+      !is_contained({ISD::SETONE, ISD::SETUEQ},
+                    cast<CondCodeSDNode>(test.getOperand(2))->get()))
+    return false;
+  return any_of(test->ops().take_front(2), [&](const SDUse &compared) {
+    return !dag.isKnownNeverNaN(compared) &&
+           (result == compared ||
+            is_contained(result->op_values(), compared.get()));
+  });
+}
+
+static bool isMinimumOrMaximum(const SDNode *node) {
+  return is_contained({ISD::FMINNUM, ISD::FMAXNUM, ISD::FMINNUM_IEEE,
+                       ISD::FMAXNUM_IEEE, ISD::FMINIMUMNUM, ISD::FMAXIMUMNUM},
+                      node->getOpcode());
+}
+
+/// `max(min(x, y), min(max(x, y), z))` is selected as `v_med3`, whose result
+/// differs if an operand is NaN.
+void workaround::fenceMedianOfNan(SelectionDAG &dag, SDNode *node) {
+  if (isMinimumOrMaximum(node) && !node->getFlags().hasNoNaNs() &&
+      all_of(node->op_values(), [](SDValue operand) {
+        return isMinimumOrMaximum(operand.getNode());
+      }))
+    fenceOperand(dag, node, 0);
+}
+
+/// AMDGPUCodeGenPrepare turns `minnum(x - floor(x), 0.99…)` into `v_fract`,
+/// which gives NaN for an infinity.
+void workaround::keepFractionOfInfinity(Instruction &instruction) {
+  using namespace PatternMatch;
+  auto *minimum = dyn_cast<IntrinsicInst>(&instruction);
+  Value *value = nullptr;
+  if (minimum &&
+      is_contained({Intrinsic::minnum, Intrinsic::minimumnum},
+                   minimum->getIntrinsicID()) &&
+      !minimum->hasNoInfs() &&
+      match(minimum->getOperand(0),
+            m_FSub(m_Value(value),
+                   m_Intrinsic<Intrinsic::floor>(m_Deferred(value)))))
+    minimum->setOperand(
+        0, IRBuilder<>(minimum).CreateFreeze(minimum->getOperand(0)));
+}

@@ -1,0 +1,147 @@
+// Faults in rounding to and from bf16.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Units.h"
+
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+using namespace hsaco;
+
+static constexpr StringLiteral narrowingFence = "hsaco.narrowing_fence";
+
+static bool widensBf16(const Module &module) {
+  return any_of(module, [](const Function &function) {
+    return any_of(instructions(function), [](const Instruction &instruction) {
+      return isa<FPExtInst>(instruction) && instruction.getOperand(0)
+                                                ->getType()
+                                                ->getScalarType()
+                                                ->isBFloatTy();
+    });
+  });
+}
+
+/// InstCombine does an operation in the type that its result is narrowed to, if
+/// that has as many digits as the operands. It forgets that f16 lacks the range
+/// of bf16. Inlining can bring the two together, so the whole module counts.
+void workaround::fenceNarrowingOfBf16(Module &module) {
+  if (!widensBf16(module))
+    return;
+  for (Function &function : module) {
+    for (Instruction &narrowing : instructions(function)) {
+      if (!isa<FPTruncInst>(narrowing))
+        continue;
+      Value *wide = narrowing.getOperand(0);
+      // A remainder is done in its operands' type, whatever the result's is.
+      if (!narrowing.getType()->getScalarType()->isHalfTy() &&
+          Operator::getOpcode(wide) != Instruction::FRem)
+        continue;
+      CallInst *fence =
+          IRBuilder<>(&narrowing).CreateArithmeticFence(wide, wide->getType());
+      fence->addFnAttr(Attribute::get(module.getContext(), narrowingFence));
+      narrowing.setOperand(0, fence);
+    }
+  }
+}
+
+/// The code generator needs no fence, and cannot select one that is uniform.
+void workaround::removeNarrowingFence(Instruction &instruction) {
+  auto *fence = dyn_cast<IntrinsicInst>(&instruction);
+  if (!fence || !fence->hasFnAttr(narrowingFence))
+    return;
+  fence->replaceAllUsesWith(fence->getOperand(0));
+  fence->eraseFromParent();
+}
+
+/// `a * b + c` in f64, rounded to odd, which a second rounding cannot spoil.
+static Value *fuseRoundingToOdd(IRBuilder<> &builder, const CallInst &fma) {
+  Type *wide = fma.getType()->getWithNewType(builder.getDoubleTy());
+  Type *integer = wide->getWithNewType(builder.getInt64Ty());
+  auto operand = [&](unsigned index) {
+    return builder.CreateFPExt(fma.getOperand(index), wide);
+  };
+  Value *a = operand(0), *b = operand(1), *addend = operand(2);
+  Value *product = builder.CreateFMul(a, b);
+  // Knuth's two-sum gives the exact error.
+  Value *sum = builder.CreateFAdd(product, addend);
+  Value *ofAddend = builder.CreateFSub(sum, product);
+  Value *lostOfProduct =
+      builder.CreateFSub(product, builder.CreateFSub(sum, ofAddend));
+  Value *error =
+      builder.CreateFAdd(lostOfProduct, builder.CreateFSub(addend, ofAddend));
+
+  Value *bits = builder.CreateBitCast(sum, integer);
+  Value *overshoot = builder.CreateAShr(
+      builder.CreateXor(bits, builder.CreateBitCast(error, integer)), 63);
+  Value *odd = builder.CreateOr(builder.CreateAdd(bits, overshoot), 1);
+  Value *isInexact = builder.CreateFCmpONE(error, ConstantFP::getZero(wide));
+  return builder.CreateBitCast(builder.CreateSelect(isInexact, odd, bits),
+                               wide);
+}
+
+/// An f64 as an f32, rounded to odd.
+static Value *narrowRoundingToOdd(IRBuilder<> &builder, Value *wide) {
+  Type *type = wide->getType(),
+       *single = type->getWithNewType(builder.getFloatTy());
+  Type *integer = type->getWithNewType(builder.getInt32Ty());
+  Value *nearest = builder.CreateFPTrunc(wide, single);
+  Value *got = builder.CreateUnaryIntrinsic(Intrinsic::fabs,
+                                            builder.CreateFPExt(nearest, type));
+  Value *wanted = builder.CreateUnaryIntrinsic(Intrinsic::fabs, wide);
+  Value *overshoot =
+      builder.CreateSExt(builder.CreateFCmpOGT(got, wanted), integer);
+  Value *isInexact =
+      builder.CreateZExt(builder.CreateFCmpONE(got, wanted), integer);
+  Value *truncated =
+      builder.CreateAdd(builder.CreateBitCast(nearest, integer), overshoot);
+  return builder.CreateBitCast(builder.CreateOr(truncated, isInexact), single);
+}
+
+/// An integer as an f32, rounded to odd at 16 bits or more.
+static Value *convertRoundingToOdd(IRBuilder<> &builder, const CastInst &cast) {
+  Value *value = cast.getOperand(0), *magnitude = value;
+  Type *type = value->getType();
+  bool isSigned = isa<SIToFPInst>(cast);
+  if (isSigned)
+    magnitude = builder.CreateBinaryIntrinsic(Intrinsic::abs, value,
+                                              builder.getFalse());
+  Value *zeros = builder.CreateBinaryIntrinsic(
+      Intrinsic::ctlz, builder.CreateOr(magnitude, 1), builder.getTrue());
+  Value *dropped = builder.CreateLShr(
+      builder.CreateLShr(Constant::getAllOnesValue(type), 16), zeros);
+  // A bit among the dropped ones carries into the last that is kept.
+  Value *sticky = builder.CreateAdd(builder.CreateAnd(value, dropped), dropped);
+  Value *odd = builder.CreateAnd(builder.CreateOr(value, sticky),
+                                 builder.CreateNot(dropped));
+  return builder.CreateCast(cast.getOpcode(), odd,
+                            type->getWithNewType(builder.getFloatTy()));
+}
+
+/// A fused multiply-add in bf16, and the conversion of a long integer to it,
+/// are rounded to f32 first, and on the host an f64 is too. That can move them
+/// onto a tie.
+void workaround::roundToBf16Once(Instruction &instruction) {
+  if (!instruction.getType()->getScalarType()->isBFloatTy())
+    return;
+  IRBuilder<> builder(&instruction);
+  Value *odd = nullptr;
+  if (auto *call = dyn_cast<IntrinsicInst>(&instruction);
+      call && call->getIntrinsicID() == Intrinsic::fma &&
+      !call->hasApproxFunc())
+    odd = narrowRoundingToOdd(builder, fuseRoundingToOdd(builder, *call));
+  else if (isa<FPTruncInst>(instruction) && !instruction.hasApproxFunc() &&
+           instruction.getOperand(0)->getType()->getScalarType()->isDoubleTy())
+    odd = narrowRoundingToOdd(builder, instruction.getOperand(0));
+  else if (isa<SIToFPInst, UIToFPInst>(instruction) &&
+           instruction.getOperand(0)->getType()->getScalarSizeInBits() > 24)
+    odd = convertRoundingToOdd(builder, cast<CastInst>(instruction));
+  if (!odd)
+    return;
+  instruction.replaceAllUsesWith(
+      builder.CreateFPTrunc(odd, instruction.getType()));
+  instruction.eraseFromParent();
+}

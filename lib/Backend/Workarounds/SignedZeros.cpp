@@ -1,0 +1,80 @@
+// Faults that give a zero, or another number, the wrong sign.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "SelectionHooks.h"
+#include "Units.h"
+
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/PatternMatch.h"
+
+using namespace llvm;
+using namespace hsaco;
+
+/// `+0 - x` is selected as the negation modifier, which gives -0 for +0.
+void workaround::fenceZeroMinuend(SelectionDAG &dag, SDNode *node) {
+  if (node->getOpcode() == ISD::FSUB && isNullFPConstant(node->getOperand(0)) &&
+      !node->getFlags().hasNoSignedZeros())
+    fenceOperand(dag, node, 0);
+}
+
+/// A product that is narrowed to f16 is selected as `v_fma_mix a, b, 0`, which
+/// turns -0 into +0. Divisions end in such a product too.
+void workaround::fenceNarrowedProduct(SelectionDAG &dag, SDNode *node) {
+  if (node->getOpcode() != ISD::FP_ROUND ||
+      node->getValueType(0).getSizeInBits() != 16)
+    return;
+  SDValue product = node->getOperand(0);
+  if (product.getOpcode() == ISD::FMUL &&
+      !product->getFlags().hasNoSignedZeros())
+    fenceOperand(dag, node, 0);
+}
+
+/// `copysign` of 16-bit vectors may be given a wider vector for the signs, of
+/// which its lowering takes the low halves.
+bool workaround::widensVectorSign(SelectionDAG &, SDNode *node,
+                                  SDValue result) {
+  return result.getOpcode() == ISD::FCOPYSIGN &&
+         result.getValueType().isVector() &&
+         result.getOperand(1).getScalarValueSizeInBits() !=
+             result.getScalarValueSizeInBits();
+}
+
+/// The DAG builder turns `x < 0 ? x : 0` and the like into a minimum or
+/// maximum, which may be either zero. It does not look through bitcasts.
+void workaround::keepSelectOfZeros(Instruction &instruction) {
+  using namespace PatternMatch;
+  auto *select = dyn_cast<SelectInst>(&instruction);
+  if (!select || !select->getType()->isFPOrFPVectorTy() ||
+      select->hasNoSignedZeros())
+    return;
+  Value *left = nullptr, *right = nullptr;
+  if (!is_contained({SPF_FMINNUM, SPF_FMAXNUM},
+                    matchSelectPattern(select, left, right).Flavor) ||
+      match(left, m_NonZeroFP()) || match(right, m_NonZeroFP()))
+    return;
+  IRBuilder<> builder(select);
+  Type *type = select->getType();
+  Type *bits =
+      type->getWithNewType(builder.getIntNTy(type->getScalarSizeInBits()));
+  Value *yes = builder.CreateBitCast(select->getTrueValue(), bits);
+  Value *no = builder.CreateBitCast(select->getFalseValue(), bits);
+  select->replaceAllUsesWith(builder.CreateBitCast(
+      builder.CreateSelect(select->getCondition(), yes, no), type));
+  select->eraseFromParent();
+}
+
+/// Conversions are stripped from the sign of a `copysign`, but there is no
+/// pattern for a sign in the other 16-bit format.
+void workaround::matchFormatOfSign(SelectionDAG &dag, SDNode *node) {
+  if (node->getOpcode() != ISD::FCOPYSIGN)
+    return;
+  SDValue magnitude = node->getOperand(0), sign = node->getOperand(1);
+  EVT type = magnitude.getValueType();
+  if (type != sign.getValueType() && type.bitsEq(sign.getValueType()))
+    dag.ReplaceAllUsesWith(SDValue(node, 0),
+                           dag.getNode(ISD::FCOPYSIGN, SDLoc(node), type,
+                                       magnitude,
+                                       fence(dag, dag.getBitcast(type, sign))));
+}

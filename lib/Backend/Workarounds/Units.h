@@ -1,0 +1,99 @@
+// The workarounds for LLVM's faults, by the stage at which they act.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef HSACO_LIB_BACKEND_WORKAROUNDS_UNITS_H
+#define HSACO_LIB_BACKEND_WORKAROUNDS_UNITS_H
+
+// Each definition states its fault, and upstream's report where there is one.
+// LLVM 22 needs them all. docs/miscompiles.md lists them, with their tests.
+
+namespace llvm {
+class Function;
+class Instruction;
+class MachineFunction;
+class Module;
+class SDNode;
+class SDValue;
+class SelectionDAG;
+class StringRef;
+class TargetLowering;
+} // namespace llvm
+
+namespace hsaco::workaround {
+
+// On IR.
+void fenceNarrowingOfBf16(llvm::Module &module);
+void avoidHalfRegisters(llvm::Function &function);
+void narrowDivisions(llvm::Function &function);
+void splitEdgesOfIrreducibleLoops(llvm::Function &function);
+void avoidScalarCacheAfterAcquire(llvm::Function &function);
+void copyBooleansLeavingInnerLoops(llvm::Function &function);
+bool hasBallots(const llvm::Module &module);
+bool mergesBufferElements(llvm::StringRef pass, const llvm::Function &function);
+
+// On one instruction, which they may erase.
+void removeNarrowingFence(llvm::Instruction &instruction);
+void roundToBf16Once(llvm::Instruction &instruction);
+void keepMaskedLoadInPlace(llvm::Instruction &instruction);
+void splitProductOfOddLength(llvm::Instruction &instruction);
+void clampExponent(llvm::Instruction &instruction);
+void hideSummedConstant(llvm::Instruction &instruction);
+void strengthenExchange(llvm::Instruction &instruction);
+void hideExtendedIndices(llvm::Instruction &instruction);
+void revealExtendedIndices(llvm::Instruction &instruction);
+void keepPhiValuesInTheirBlocks(llvm::Instruction &instruction);
+void scalarizeUnusualExtension(llvm::Instruction &instruction);
+void keepSelectOfZeros(llvm::Instruction &instruction);
+void keepFractionOfInfinity(llvm::Instruction &instruction);
+void keepSelectBehindBitcast(llvm::Instruction &instruction);
+void keepMaskedThreadIdDivergent(llvm::Instruction &instruction);
+
+// On the target's table of legal operations.
+void forbidShortDivisionWithRemainder(llvm::TargetLowering &lowering);
+void forbidConversionsInMemory(llvm::TargetLowering &lowering);
+
+// On what the target's DAG combine made of `node`. True discards it.
+bool isWrongPermutation(llvm::SelectionDAG &dag, llvm::SDNode *node,
+                        llvm::SDValue result);
+bool isWrongDotProduct(llvm::SelectionDAG &dag, llvm::SDNode *node,
+                       llvm::SDValue result);
+bool changesCarryOut(llvm::SelectionDAG &dag, llvm::SDNode *node,
+                     llvm::SDValue result);
+bool selectsComparedNan(llvm::SelectionDAG &dag, llvm::SDNode *node,
+                        llvm::SDValue result);
+bool widensVectorSign(llvm::SelectionDAG &dag, llvm::SDNode *node,
+                      llvm::SDValue result);
+
+// On a node that the target is about to lower. Returns the one to lower.
+llvm::SDValue hideRangeOfDividend(llvm::SelectionDAG &dag, llvm::SDValue value);
+
+// On a cast that the DAG combiner would move into a splat. True stops it.
+bool castsSingleLane(const llvm::SDNode *cast);
+
+// On each node of the final DAG, just before instructions are selected.
+void fenceSharedLogic(llvm::SelectionDAG &dag, llvm::SDNode *node);
+void fence24BitProduct(llvm::SelectionDAG &dag, llvm::SDNode *node);
+void fenceZeroMinuend(llvm::SelectionDAG &dag, llvm::SDNode *node);
+void fenceNarrowedProduct(llvm::SelectionDAG &dag, llvm::SDNode *node);
+void fenceMedianOfNan(llvm::SelectionDAG &dag, llvm::SDNode *node);
+void matchFormatOfSign(llvm::SelectionDAG &dag, llvm::SDNode *node);
+void widenHighByteShift(llvm::SelectionDAG &dag, llvm::SDNode *node);
+
+// On each node, just after instructions are selected.
+void keepShiftAndAddDivergent(llvm::SelectionDAG &dag, llvm::SDNode *node);
+
+// On machine code.
+void foldOrWithOnes(llvm::MachineFunction &function);
+void hideLoopExitCopies(llvm::MachineFunction &function);
+void keepMaximumWithModifier(llvm::MachineFunction &function);
+void limitDppCombining(llvm::MachineFunction &function);
+void keepBufferAccessesApart(llvm::MachineFunction &function);
+void revealCopies(llvm::MachineFunction &function);
+void moveStackAddressesOutOfFlagReaders(llvm::MachineFunction &function);
+void keepWaitsOfFences(llvm::MachineFunction &function);
+void keepLiveConditionFlag(llvm::MachineFunction &function);
+
+} // namespace hsaco::workaround
+
+#endif // HSACO_LIB_BACKEND_WORKAROUNDS_UNITS_H

@@ -1,0 +1,77 @@
+// Faults in casts of vectors.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Units.h"
+
+#include "llvm/CodeGen/TargetLowering.h"
+#include "llvm/IR/IRBuilder.h"
+
+using namespace llvm;
+using namespace hsaco;
+
+static unsigned lanesOf(const Type *type) {
+  const auto *vector = dyn_cast<FixedVectorType>(type);
+  return vector ? vector->getNumElements() : 0;
+}
+
+/// AMDGPUCodeGenPrepare folds `op (cast (select c, K, L)), M` into the select.
+/// If the cast changes the number of lanes, the condition no longer fits, and
+/// the IR is invalid.
+void workaround::keepSelectBehindBitcast(Instruction &instruction) {
+  auto *select = isa<BitCastInst>(instruction)
+                     ? dyn_cast<SelectInst>(instruction.getOperand(0))
+                     : nullptr;
+  if (select && select->getCondition()->getType()->isVectorTy() &&
+      lanesOf(select->getType()) != lanesOf(instruction.getType()))
+    instruction.setOperand(0, IRBuilder<>(&instruction).CreateFreeze(select));
+}
+
+/// The type legaliser cannot extend a vector of which both the length and the
+/// element's width are unusual, such as three i24.
+void workaround::scalarizeUnusualExtension(Instruction &instruction) {
+  if (!isa<ZExtInst, SExtInst, SIToFPInst, UIToFPInst>(instruction))
+    return;
+  Value *source = instruction.getOperand(0);
+  unsigned lanes = lanesOf(source->getType());
+  if (!lanes || isPowerOf2_32(lanes) ||
+      is_contained({1u, 8u, 16u, 32u, 64u},
+                   source->getType()->getScalarSizeInBits()))
+    return;
+  IRBuilder<> builder(&instruction);
+  Value *result = PoisonValue::get(instruction.getType());
+  for (unsigned lane = 0; lane < lanes; ++lane)
+    result = builder.CreateInsertElement(
+        result,
+        builder.CreateCast(cast<CastInst>(instruction).getOpcode(),
+                           builder.CreateExtractElement(source, lane),
+                           instruction.getType()->getScalarType()),
+        lane);
+  instruction.replaceAllUsesWith(result);
+  instruction.eraseFromParent();
+}
+
+/// A vector of one lane counts as a splat, so its cast is moved to the scalar.
+/// Another combine moves it back, without end.
+bool workaround::castsSingleLane(const SDNode *cast) {
+  return cast->getValueType(0).getVectorElementCount().isScalar();
+}
+
+/// Loads that widen floats, and stores that narrow them, do not exist. For
+/// vectors of unusual lengths they are left at the default, which is "legal".
+void workaround::forbidConversionsInMemory(TargetLowering &lowering) {
+  struct Actions : TargetLowering {
+    using TargetLowering::setLoadExtAction;
+    using TargetLowering::setTruncStoreAction;
+  };
+  void (TargetLoweringBase::*setLoad)(unsigned, MVT, MVT,
+                                      TargetLowering::LegalizeAction) =
+      &Actions::setLoadExtAction;
+  for (MVT wide : MVT::fp_fixedlen_vector_valuetypes()) {
+    for (MVT narrow : MVT::fp_fixedlen_vector_valuetypes()) {
+      (lowering.*setLoad)(ISD::EXTLOAD, wide, narrow, TargetLowering::Expand);
+      (lowering.*&Actions::setTruncStoreAction)(wide, narrow,
+                                                TargetLowering::Expand);
+    }
+  }
+}

@@ -1,0 +1,182 @@
+// Says where in LLVM's pipelines each workaround runs.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Workarounds.h"
+#include "SelectionHooks.h"
+#include "Units.h"
+
+#include "hsaco/Backend/HostWorkarounds.h"
+
+#include "llvm/CodeGen/MachineFunctionPass.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+using namespace hsaco;
+using namespace hsaco::workaround;
+
+namespace {
+class IrStep : public FunctionPass {
+public:
+  explicit IrStep(std::function<void(Function &)> step, bool keepsCfg = true)
+      : FunctionPass(id), step(std::move(step)), keepsCfg(keepsCfg) {}
+  StringRef getPassName() const override { return "Avoid miscompiles"; }
+  void getAnalysisUsage(AnalysisUsage &usage) const override {
+    if (keepsCfg)
+      usage.setPreservesCFG();
+  }
+  bool runOnFunction(Function &function) override {
+    step(function);
+    return true;
+  }
+
+private:
+  static inline char id = 0;
+  std::function<void(Function &)> step;
+  bool keepsCfg;
+};
+
+class MachineStep : public MachineFunctionPass {
+public:
+  explicit MachineStep(std::initializer_list<void (*)(MachineFunction &)> steps)
+      : MachineFunctionPass(id), steps(steps) {}
+  StringRef getPassName() const override { return "Avoid miscompiles"; }
+  void getAnalysisUsage(AnalysisUsage &usage) const override {
+    usage.setPreservesCFG();
+    MachineFunctionPass::getAnalysisUsage(usage);
+  }
+  bool runOnMachineFunction(MachineFunction &function) override {
+    for (auto *step : steps)
+      step(function);
+    return true;
+  }
+
+private:
+  static inline char id = 0;
+  std::vector<void (*)(MachineFunction &)> steps;
+};
+} // namespace
+
+static void onInstructions(Function &function,
+                           ArrayRef<void (*)(Instruction &)> steps) {
+  for (auto *step : steps)
+    for (Instruction &each : make_early_inc_range(instructions(function)))
+      step(each);
+}
+
+static Pass *onInstructions(void (*step)(Instruction &)) {
+  return new IrStep(
+      [step](Function &function) { onInstructions(function, step); });
+}
+
+static void beforeAnyOptimizer(Module &module) {
+  fenceNarrowingOfBf16(module);
+  for (Function &function : module)
+    onInstructions(function, {keepMaskedLoadInPlace, splitProductOfOddLength,
+                              clampExponent});
+}
+
+static void afterAnyOptimizer(Module &module) {
+  for (Function &function : module)
+    onInstructions(function, {removeNarrowingFence, roundToBf16Once});
+}
+
+void workaround::beforeOptimizer(Module &module) {
+  beforeAnyOptimizer(module);
+  for (Function &function : module) {
+    avoidHalfRegisters(function);
+    onInstructions(function, {hideSummedConstant, strengthenExchange});
+  }
+}
+
+bool workaround::skipsInOptimizer(StringRef pass, const Function &function) {
+  // The code generator has the first too, where its premises can be mended.
+  return pass == "AMDGPUUniformIntrinsicCombinePass" ||
+         mergesBufferElements(pass, function);
+}
+
+void workaround::afterOptimizer(Module &module) {
+  afterAnyOptimizer(module);
+  for (Function &function : module)
+    onInstructions(function, keepMaskedThreadIdDivergent);
+}
+
+static constexpr SelectionHooks selectionHooks{
+    [](TargetLowering &lowering) {
+      forbidConversionsInMemory(lowering);
+      forbidShortDivisionWithRemainder(lowering);
+    },
+    [](SelectionDAG &dag, SDNode *node, SDValue result) {
+      return any_of(std::array{isWrongPermutation, isWrongDotProduct,
+                               changesCarryOut, selectsComparedNan,
+                               widensVectorSign},
+                    [&](auto *refuses) { return refuses(dag, node, result); });
+    },
+    hideRangeOfDividend,
+    castsSingleLane,
+    [](SelectionDAG &dag, SDNode *node) {
+      for (auto *step : {fenceSharedLogic, fence24BitProduct, fenceZeroMinuend,
+                         fenceNarrowedProduct, fenceMedianOfNan,
+                         matchFormatOfSign, widenHighByteShift})
+        step(dag, node);
+    },
+    keepShiftAndAddDivergent};
+
+std::vector<Pass *> workaround::replaceInCodeGenerator(Pass *pass,
+                                                       StringRef name,
+                                                       const Module &module,
+                                                       TargetMachine &machine) {
+  if (name == "amdgpu-uniform-intrinsic-combine" && hasBallots(module)) {
+    delete pass;
+    return {};
+  }
+  if (name == "slsr")
+    return {onInstructions(hideExtendedIndices), pass,
+            onInstructions(revealExtendedIndices)};
+  if (name == "amdgpu-codegenprepare")
+    return {new IrStep(narrowDivisions), onInstructions(keepFractionOfInfinity),
+            onInstructions(keepSelectBehindBitcast), pass};
+  if (name == "fix-irreducible")
+    return {new IrStep(splitEdgesOfIrreducibleLoops, /*keepsCfg=*/false), pass};
+  if (name == "structurizecfg")
+    return {onInstructions(keepPhiValuesInTheirBlocks), pass};
+  if (name == "amdgpu-isel") {
+    hookSelector(*pass, selectionHooks);
+    return {new IrStep([&machine](Function &function) {
+              hookLowering(machine, function, selectionHooks);
+              avoidScalarCacheAfterAcquire(function);
+              copyBooleansLeavingInnerLoops(function);
+              onInstructions(function,
+                             {keepSelectOfZeros, scalarizeUnusualExtension});
+            }),
+            pass};
+  }
+  if (name == "si-fold-operands")
+    return {
+        new MachineStep(
+            {foldOrWithOnes, hideLoopExitCopies, keepMaximumWithModifier}),
+        pass,
+        new MachineStep({revealCopies, moveStackAddressesOutOfFlagReaders})};
+  if (name == "gcn-dpp-combine")
+    return {new MachineStep({limitDppCombining}), pass,
+            new MachineStep({revealCopies})};
+  if (name == "si-load-store-opt")
+    return {new MachineStep({keepBufferAccessesApart}), pass,
+            new MachineStep({revealCopies})};
+  if (name == "si-insert-waitcnts")
+    return {new MachineStep({keepWaitsOfFences}), pass};
+  if (name == "si-pre-emit-peephole")
+    return {new MachineStep({keepLiveConditionFlag}), pass};
+  return {pass};
+}
+
+Error hsaco::optimizeHostCode(Module &module, function_ref<Error()> optimize) {
+  beforeAnyOptimizer(module);
+  if (Error error = optimize())
+    return error;
+  afterAnyOptimizer(module);
+  for (Function &function : module)
+    onInstructions(function, keepSelectOfZeros);
+  return Error::success();
+}

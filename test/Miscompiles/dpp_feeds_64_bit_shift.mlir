@@ -1,0 +1,33 @@
+// An i64 is shifted by an amount that comes from the neighbouring lane through DPP.
+// SHOWS WITH: --chip=gfx1201
+memref.global "private" constant @a_values : memref<4xi64> = dense<[10, 200, 3000, 40000]>
+memref.global "private" constant @b_values : memref<4xi32> = dense<[1, 2, 3, 4]>
+func.func @main() {
+  %first = arith.constant 0 : index
+  %one = arith.constant 1 : index
+  %count = arith.constant 4 : index
+  %threads = arith.constant 4 : index
+  %a_host = memref.get_global @a_values : memref<4xi64>
+  %a_all = gpu.alloc () : memref<4xi64>
+  gpu.memcpy %a_all, %a_host : memref<4xi64>, memref<4xi64>
+  %b_host = memref.get_global @b_values : memref<4xi32>
+  %b_all = gpu.alloc () : memref<4xi32>
+  gpu.memcpy %b_all, %b_host : memref<4xi32>, memref<4xi32>
+  %out = gpu.alloc host_shared () : memref<4xi64>
+  gpu.launch blocks(%bx, %by, %bz) in (%nbx = %one, %nby = %one, %nbz = %one)
+             threads(%tx, %ty, %tz) in (%ntx = %threads, %nty = %one, %ntz = %one) {
+    %a = memref.load %a_all[%tx] : memref<4xi64>
+    %b = memref.load %b_all[%tx] : memref<4xi32>
+    %z = arith.constant 0 : i32
+    %w = amdgpu.dpp %z %b quad_perm([1 : i32, 0 : i32, 3 : i32, 2 : i32]) {bound_ctrl = true} : i32
+    %e = arith.extui %w : i32 to i64
+    %r = arith.shli %a, %e : i64
+    memref.store %r, %out[%tx] : memref<4xi64>
+    gpu.terminator
+  }
+  scf.for %i = %first to %count step %one {
+    %got = memref.load %out[%i] : memref<4xi64>
+    vector.print %got : i64
+  }
+  return
+}
