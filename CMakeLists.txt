@@ -21,6 +21,7 @@ endif()
 set(HSACO_HAVE_ROCM ${ROCm_FOUND})
 configure_file(rocm_config.h.in include/hsaco/rocm_config.h)
 
+add_subdirectory(include/hsaco/Transforms)
 add_subdirectory(lib)
 add_subdirectory(tools)
 if(HSACO_HAVE_ROCM AND HSACO_BUILD_TESTS)

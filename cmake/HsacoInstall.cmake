@@ -17,13 +17,17 @@ foreach(tool hsaco-compile hsaco-inspect hsaco-opt)
   hsaco_export(HsacoTools ${tool} ${tool})
 endforeach()
 hsaco_export(HsacoTools HsacoPlugin Plugin)
-foreach(name Target CodeObject Backend Conversion LLVM MLIR LLD)
+foreach(name Target CodeObject Backend Analysis Transforms Lowering Compiler Conversion
+             LLVM MLIR LLD)
   hsaco_export(HsacoCompiler Hsaco${name} ${name})
 endforeach()
 install(DIRECTORY include/hsaco/Target include/hsaco/CodeObject include/hsaco/Backend
-                  include/hsaco/Conversion
-        DESTINATION include/hsaco FILES_MATCHING PATTERN "*.h"
+                  include/hsaco/Analysis include/hsaco/Transforms include/hsaco/Conversion
+                  include/hsaco/Compiler
+        DESTINATION include/hsaco FILES_MATCHING PATTERN "*.h" PATTERN "*.def"
         PATTERN ChipTraits.h EXCLUDE)
+install(FILES "${PROJECT_BINARY_DIR}/include/hsaco/Transforms/Passes.h.inc"
+        DESTINATION include/hsaco/Transforms)
 
 set(doc_folder share/doc/mlir-hsaco)
 if(HSACO_HAVE_ROCM)

@@ -16,6 +16,14 @@ function(hsaco_add_library name)
   target_link_libraries(${name} PUBLIC ${arg_LINK} HsacoLLVM)
 endfunction()
 
+# hsaco_generate_passes(TARGET OUTPUT GROUP): TableGen's code for this folder's
+# Passes.td, which registerGROUPPasses() registers.
+function(hsaco_generate_passes target output group)
+  set(LLVM_TARGET_DEFINITIONS Passes.td)
+  mlir_tablegen(${output} -gen-pass-decls -name ${group} "-I${PROJECT_SOURCE_DIR}/include")
+  add_public_tablegen_target(${target})
+endfunction()
+
 # hsaco_add_tool(NAME SOURCES... [STATIC_LLVM] [LINK LIBRARIES...])
 function(hsaco_add_tool name)
   cmake_parse_arguments(PARSE_ARGV 1 arg STATIC_LLVM "" LINK)

@@ -18,3 +18,7 @@ target_link_libraries(launch PRIVATE Hsaco::Runtime)
 # An MLIR compiler of one's own.
 add_executable(compiler compiler.cpp)
 target_link_libraries(compiler PRIVATE Hsaco::Conversion)
+
+# One with a dialect of its own.
+add_executable(dialect dialect.cpp)
+target_link_libraries(dialect PRIVATE Hsaco::Compiler)

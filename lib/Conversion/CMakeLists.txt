@@ -1,40 +1,14 @@
-set(LLVM_TARGET_DEFINITIONS Passes.td)
-mlir_tablegen(Passes.h.inc -gen-pass-decls -name Generated)
-add_public_tablegen_target(HsacoPassesIncGen)
+hsaco_generate_passes(HsacoConversionIncGen ConversionPasses.h.inc Conversion)
 
-hsaco_add_library(HsacoConversion
-  AssignStreams.cpp
-  Binaries.cpp
-  CheckLaunches.cpp
-  CheckModule.cpp
+# The name HsacoConversion is that of the whole compiler, in lib/Compiler.
+hsaco_add_library(HsacoLowering
+  CoreToLLVM.cpp
+  DeviceToLLVM.cpp
   Dialects.cpp
-  Driver.cpp
-  Emitter.cpp
-  ExpandCrossLane.cpp
-  ExpandIds.cpp
-  ExpandMath.cpp
-  ExpandMemory.cpp
-  ExpandPrinting.cpp
-  ExpandVector.cpp
-  IndexRange.cpp
-  Kernels.cpp
-  LowerDevice.cpp
-  LowerHost.cpp
-  Messages.cpp
-  Outline.cpp
-  Passes.cpp
-  Progress.cpp
-  Specialize.cpp
-  Stages.cpp
+  GenericAtomic.cpp
+  GpuModuleToROCDL.cpp
+  HostToLLVM.cpp
   Targets.cpp
-  Translate.cpp
-  Workarounds/ControlFlow.cpp
-  Workarounds/Folders.cpp
-  Workarounds/HostCode.cpp
-  Workarounds/LaneMoves.cpp
-  Workarounds/Shapes.cpp
-  Workarounds/VectorAccesses.cpp
-  Workarounds/VectorMasks.cpp
-  LINK HsacoBackend HsacoCodeObject HsacoMLIR)
-add_dependencies(HsacoConversion HsacoPassesIncGen)
-target_include_directories(HsacoConversion PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+  LINK HsacoTransforms)
+add_dependencies(HsacoLowering HsacoConversionIncGen)
+target_include_directories(HsacoLowering PRIVATE .. "${CMAKE_CURRENT_BINARY_DIR}")

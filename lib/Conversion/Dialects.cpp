@@ -2,10 +2,8 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Dialects.h"
-
-#include "hsaco/Conversion/Compile.h"
-#include "hsaco/Conversion/Passes.h"
+#include "CoreToLLVM.h"
+#include "Lowering.h"
 
 #include "mlir/Dialect/AMDGPU/IR/AMDGPUDialect.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -31,11 +29,8 @@ using namespace mlir;
 namespace hsaco {
 
 void registerLoweringDialects(DialectRegistry &registry) {
-  registry
-      .insert<affine::AffineDialect, arith::ArithDialect,
-              cf::ControlFlowDialect, DLTIDialect, func::FuncDialect,
-              math::MathDialect, memref::MemRefDialect, scf::SCFDialect,
-              ub::UBDialect, vector::VectorDialect, amdgpu::AMDGPUDialect>();
+  registry.insert<HsacoDialect>();
+  registerInterfaceLoader(registry);
   registerBuiltinDialectTranslation(registry);
   registerGPUDialectTranslation(registry);
   registerLLVMDialectTranslation(registry);
@@ -44,19 +39,15 @@ void registerLoweringDialects(DialectRegistry &registry) {
 
 void registerHsacoDialects(DialectRegistry &registry) {
   registerLoweringDialects(registry);
-  registry.insert<complex::ComplexDialect, index::IndexDialect>();
+  registry.insert<affine::AffineDialect, amdgpu::AMDGPUDialect,
+                  arith::ArithDialect, cf::ControlFlowDialect,
+                  complex::ComplexDialect, DLTIDialect, func::FuncDialect,
+                  index::IndexDialect, math::MathDialect, memref::MemRefDialect,
+                  scf::SCFDialect, ub::UBDialect, vector::VectorDialect>();
   gpu::registerOffloadingLLVMTranslationInterfaceExternalModels(registry);
   // These are only read: tensors to be explained, NVVM to be left alone.
   registry.insert<tensor::TensorDialect>();
   registerNVVMDialectTranslation(registry);
-}
-
-void loadHsacoDialects(MLIRContext &context) {
-  DialectRegistry registry;
-  registerLoweringDialects(registry);
-  context.appendDialectRegistry(registry);
-  for (StringRef name : registry.getDialectNames())
-    context.getOrLoadDialect(name);
 }
 
 } // namespace hsaco

@@ -5,36 +5,36 @@
 #ifndef HSACO_LIB_CONVERSION_LOWERING_H
 #define HSACO_LIB_CONVERSION_LOWERING_H
 
-#include "hsaco/Conversion/Options.h"
+#include "hsaco/Analysis/Launches.h"
+#include "hsaco/Conversion/Passes.h"
 #include "hsaco/Target/Target.h"
-
-#include "mlir/IR/BuiltinOps.h"
-#include "mlir/IR/OwningOpRef.h"
+#include "hsaco/Transforms/Passes.h"
 
 namespace hsaco {
 
-/// Holds the patterns for one target, which all modules and threads share.
-class DeviceLowering {
-public:
-  DeviceLowering(mlir::MLIRContext *context, const Target &target,
-                 unsigned indexBitwidth, const CompileOptions &options);
-  ~DeviceLowering();
+#define GEN_PASS_DECL
+#define GEN_PASS_REGISTRATION
+#include "ConversionPasses.h.inc"
 
-  /// A lowered copy of the `gpu.module` as the only operation of a module, or
-  /// null after an error. The `refused` operations are left out, so that the
-  /// rest can still show its own errors.
-  mlir::OwningOpRef<mlir::ModuleOp>
-  lower(mlir::Operation *gpuModule,
-        llvm::ArrayRef<mlir::Operation *> refused) const;
+/// Adds `HsacoDialect`, the translations to LLVM IR, and what loads the
+/// dialects that other dialects' conversions to LLVM need.
+void registerLoweringDialects(mlir::DialectRegistry &registry);
 
-private:
-  struct Impl;
-  std::unique_ptr<Impl> impl;
-};
+/// Reports the mistakes in a module and its launches, as `checkModule` does.
+llvm::SmallVector<mlir::Operation *>
+checkForLowering(const DeviceModule &module, const Target &target,
+                 const CompileOptions &options);
 
-/// Lowers everything outside `gpu.module`s in place.
-mlir::LogicalResult lowerHost(mlir::ModuleOp program,
-                              const CompileOptions &options);
+/// Replaces each operation with values that the optimiser knows nothing of, so
+/// that the rest of the module can still show its own errors. Fails if that
+/// would leave no valid module.
+mlir::LogicalResult leaveOut(llvm::ArrayRef<mlir::Operation *> refused,
+                             mlir::gpu::GPUModuleOp module,
+                             const CompileOptions &options);
+
+/// `pm` runs on a `gpu.module` that has passed the checks.
+void buildDeviceLowering(mlir::OpPassManager &pm, const Target &target,
+                         const CompileOptions &options);
 
 } // namespace hsaco
 

@@ -3,9 +3,11 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Targets.h"
+#include "Transforms/PassSupport.h"
 
-#include "hsaco/Backend/Backend.h"
+#include "hsaco/Transforms/Dialect.h"
 
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/LLVMIR/ROCDLDialect.h"
 #include "mlir/IR/Builders.h"
 
@@ -13,7 +15,8 @@ using namespace mlir;
 
 namespace hsaco {
 
-Attribute TargetChoice::toAttribute(MLIRContext *context) const {
+Attribute TargetChoice::toAttribute(MLIRContext *context,
+                                    bool withLinkFiles) const {
   Builder b(context);
   NamedAttrList flags;
   if (target.waveSize() == 32)
@@ -26,18 +29,14 @@ Attribute TargetChoice::toAttribute(MLIRContext *context) const {
   std::string features = target.featureString();
   size_t end = features.rfind(',');
   features.resize(end == std::string::npos ? 0 : end);
+  ArrayAttr files;
+  if (withLinkFiles && !options.link.empty())
+    files = b.getStrArrayAttr(
+        SmallVector<StringRef>(options.link.begin(), options.link.end()));
   return ROCDL::ROCDLTargetAttr::get(
       context, options.optLevel, amdgpuTriple, target.chip().name, features,
       std::to_string(100 * target.codeObjectVersion()),
-      flags.empty() ? DictionaryAttr() : flags.getDictionary(context));
-}
-
-LogicalResult reportErrors(llvm::Error error, Location location) {
-  bool isError = static_cast<bool>(error);
-  llvm::handleAllErrors(std::move(error), [&](const llvm::ErrorInfoBase &info) {
-    emitError(location) << info.message();
-  });
-  return failure(isError);
+      flags.empty() ? DictionaryAttr() : flags.getDictionary(context), files);
 }
 
 static LogicalResult addTarget(std::vector<TargetChoice> &choices,
@@ -46,9 +45,8 @@ static LogicalResult addTarget(std::vector<TargetChoice> &choices,
   llvm::Expected<Target> target =
       Target::create(chip.trim(), {options.features, options.waveSize,
                                    options.codeObjectVersion});
-  if (failed(reportErrors(target ? checkFeatures(*target) : target.takeError(),
-                          location)))
-    return failure();
+  if (!target)
+    return reportErrors(target.takeError(), location);
   choices.push_back({*target, options});
   return success();
 }
@@ -141,6 +139,25 @@ targetsOfModule(ArrayAttr attributes, ArrayRef<TargetChoice> ofOptions,
            << "no chip to compile for; name one, as in chip=gfx942, or "
               "give the module a #rocdl.target";
   return choices;
+}
+
+LogicalResult checkLoweredFor(gpu::GPUModuleOp module, const Target &target) {
+  ArrayAttr attributes = module.getTargetsAttr();
+  if (!module->hasAttr(HsacoDialect::loweredAttr) || !attributes ||
+      attributes.empty())
+    return success();
+  auto choices = targetsOfModule(attributes, {}, {}, module.getLoc());
+  if (failed(choices))
+    return failure();
+  const Target &lowered = choices->front().target;
+  if (&lowered.chip() == &target.chip() &&
+      lowered.waveSize() == target.waveSize())
+    return success();
+  return emitError(module.getLoc())
+         << "this module was lowered for " << lowered.chip().name
+         << " with waves of " << lowered.waveSize()
+         << ", so it cannot be compiled for " << target.chip().name
+         << " with waves of " << target.waveSize();
 }
 
 } // namespace hsaco

@@ -11,6 +11,10 @@
 #include "mlir/IR/BuiltinAttributes.h"
 #include "mlir/IR/Location.h"
 
+namespace mlir::gpu {
+class GPUModuleOp;
+} // namespace mlir::gpu
+
 namespace hsaco {
 
 /// A target, with the options that a `#rocdl.target` may have changed.
@@ -19,7 +23,8 @@ struct TargetChoice {
   CompileOptions options;
 
   /// As a `#rocdl.target`.
-  mlir::Attribute toAttribute(mlir::MLIRContext *context) const;
+  mlir::Attribute toAttribute(mlir::MLIRContext *context,
+                              bool withLinkFiles = false) const;
 };
 
 /// Checks the options, and gives a choice for each of their chips.
@@ -33,8 +38,10 @@ targetsOfModule(mlir::ArrayAttr attributes,
                 llvm::ArrayRef<TargetChoice> ofOptions,
                 const CompileOptions &options, mlir::Location location);
 
-/// Reports each error in `error` on its own.
-mlir::LogicalResult reportErrors(llvm::Error error, mlir::Location location);
+/// Refuses a module that convert-gpu-module-to-rocdl lowered for another
+/// target.
+mlir::LogicalResult checkLoweredFor(mlir::gpu::GPUModuleOp module,
+                                    const Target &target);
 
 } // namespace hsaco
 

@@ -15,10 +15,16 @@ namespace hsaco {
 /// Construct it ahead of `parseCommandLine`.
 class CompileFlags {
 public:
+  CompileFlags() {
+#define HSACO_OPTION(TYPE, FIELD, NAME, DEFAULT, IS_IN_KEY, HELP)              \
+  add(NAME, values.FIELD);
+#include "hsaco/Conversion/Options.def"
+  }
+
   CompileOptions options() const {
     CompileOptions result = values;
-    result.link.assign(link.begin(), link.end());
-    result.optLevel = optLevel.getNumOccurrences() ? optLevel : shortOptLevel;
+    if (!llvm::cl::getRegisteredOptions()["opt-level"]->getNumOccurrences())
+      result.optLevel = shortOptLevel;
     return result;
   }
 
@@ -31,30 +37,20 @@ public:
 
 private:
   template <typename T>
-  using Flag = llvm::cl::opt<T, /*ExternalStorage=*/true>;
+  void add(llvm::StringRef name, T &value) {
+    namespace cl = llvm::cl;
+    if (name == "chip" || name == "test-mode")
+      return;
+    if constexpr (std::is_same_v<T, OptionList>)
+      flags.push_back(std::make_unique<cl::list<std::string, T>>(
+          name, cl::location(value), cl::CommaSeparated));
+    else
+      flags.push_back(std::make_unique<cl::opt<T, /*ExternalStorage=*/true>>(
+          name, cl::location(value)));
+  }
 
   CompileOptions values;
-  Flag<std::string> features{"features", llvm::cl::location(values.features)};
-  Flag<unsigned> waveSize{"wave-size", llvm::cl::location(values.waveSize)};
-  Flag<unsigned> codeObjectVersion{
-      "code-object-version", llvm::cl::location(values.codeObjectVersion)};
-  Flag<unsigned> maxBlockSize{"max-block-size",
-                              llvm::cl::location(values.maxBlockSize)};
-  Flag<bool> barePointers{"bare-pointers",
-                          llvm::cl::location(values.barePointers)};
-  Flag<unsigned> indexBitwidth{"index-bitwidth",
-                               llvm::cl::location(values.indexBitwidth)};
-  Flag<bool> fastMath{"fast-math", llvm::cl::location(values.fastMath)};
-  Flag<bool> debugInfo{"debug-info", llvm::cl::location(values.debugInfo)};
-  Flag<std::string> deviceLibs{"device-libs",
-                               llvm::cl::location(values.deviceLibs)};
-  Flag<std::string> linker{"linker", llvm::cl::location(values.linker)};
-  Flag<std::string> dumpDir{"dump-dir", llvm::cl::location(values.dumpDir)};
-  Flag<std::string> cacheDir{"cache-dir", llvm::cl::location(values.cacheDir)};
-  Flag<bool> avoidMiscompiles{"avoid-miscompiles",
-                              llvm::cl::location(values.avoidMiscompiles)};
-  llvm::cl::list<std::string> link{"link", llvm::cl::CommaSeparated};
-  llvm::cl::opt<unsigned> optLevel{"opt-level"};
+  std::vector<std::unique_ptr<llvm::cl::Option>> flags;
   llvm::cl::opt<unsigned> shortOptLevel{"O", llvm::cl::Prefix,
                                         llvm::cl::init(values.optLevel)};
 };

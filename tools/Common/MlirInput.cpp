@@ -4,6 +4,7 @@
 
 #include "MlirInput.h"
 #include "CommandLine.h"
+#include "Progress.h"
 #include "Stopping.h"
 
 #include "hsaco/Conversion/CompileAction.h"
@@ -24,12 +25,16 @@ void hsaco::watchCompiles(mlir::MLIRContext &context) {
   context.registerActionHandler([](function_ref<void()> run,
                                    const mlir::tracing::Action &action) {
     std::optional<TimedCompile> timed;
-    if (const auto *compile = dyn_cast<CompileModuleAction>(&action))
+    std::optional<ProgressStep> step;
+    if (const auto *compile = dyn_cast<CompileModuleAction>(&action)) {
       timed.emplace(("module '" + compile->name + "'").str(),
                     TimedCompile::Part);
-    else if (const auto *pass = dyn_cast<mlir::PassExecutionAction>(&action);
-             pass && pass->getPass().getArgument().contains("hsaco"))
+      step.emplace(compile->total);
+    } else if (const auto *pass = dyn_cast<mlir::PassExecutionAction>(&action);
+               pass && isa<mlir::ModuleOp>(pass->getOp()) &&
+               pass->getPass().getArgument().contains("hsaco")) {
       timed.emplace("the code outside the GPU modules", TimedCompile::Whole);
+    }
     run();
   });
 }

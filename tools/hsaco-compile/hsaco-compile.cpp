@@ -12,6 +12,7 @@
 #include "hsaco/Conversion/Compile.h"
 #include "hsaco/Target/Error.h"
 
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Support/Timing.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -90,7 +91,7 @@ static Error keepOnly(StringRef name, mlir::ModuleOp program) {
   SmallVector<std::string> others;
   bool isFound = false;
   program->walk<mlir::WalkOrder::PreOrder>([&](mlir::Operation *op) {
-    if (op->getName().getStringRef() != "gpu.module")
+    if (!isa<mlir::gpu::GPUModuleOp>(op))
       return mlir::WalkResult::advance();
     StringRef own = mlir::SymbolTable::getSymbolName(op);
     isFound |= own == name;

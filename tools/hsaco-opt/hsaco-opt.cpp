@@ -24,9 +24,10 @@ using namespace hsaco;
 constexpr StringLiteral help = R"(
 Usage: hsaco-opt [FILE] [-o OUT] PASSES...
 
-mlir-opt, with two more passes:
+mlir-opt, with these passes and their stages (--hsaco-*):
   --gpu-to-hsaco="OPTIONS"                 each gpu.module becomes a gpu.binary
   --gpu-lower-to-hsaco-pipeline="OPTIONS"  the same, and host code goes to LLVM
+  --convert-gpu-module-to-rocdl="OPTIONS"  each gpu.module goes to LLVM and ROCDL
 
 Their options, with spaces between them:
   chip=LIST                  chips or target ids (gfx942,gfx90a:xnack-)

@@ -10,31 +10,13 @@
 
 namespace hsaco {
 
-/// docs/compiling.md describes each option.
+using OptionList = std::vector<std::string>;
+
+/// Options.def and docs/compiling.md describe each field.
 struct CompileOptions {
-  /// Chips or target ids. If empty, each module's `#rocdl.target`s decide.
-  std::vector<std::string> chips;
-  std::string features;
-  /// 32, 64, or 0 for the chip's default.
-  unsigned waveSize = 0;
-  unsigned optLevel = 2;
-  /// 4 to 6, or 0 for the default: 5, and 6 for generic targets.
-  unsigned codeObjectVersion = 0;
-  bool testMode = false;
-  /// For kernels with no known block size and no launch in sight.
-  unsigned maxBlockSize = 256;
-  bool barePointers = false;
-  /// 32 or 64.
-  unsigned indexBitwidth = 64;
-  bool fastMath = false;
-  bool debugInfo = false;
-  std::vector<std::string> link;
-  std::string deviceLibs;
-  std::string linker;
-  std::string dumpDir;
-  /// If empty, HSACO_CACHE_DIR; if that is unset too, nothing is cached.
-  std::string cacheDir;
-  bool avoidMiscompiles = true;
+#define HSACO_OPTION(TYPE, FIELD, NAME, DEFAULT, IS_IN_KEY, HELP)              \
+  TYPE FIELD = DEFAULT;
+#include "hsaco/Conversion/Options.def"
 };
 
 } // namespace hsaco

@@ -1,4 +1,4 @@
-// The gpu-to-hsaco pass and the whole-program pipeline.
+// The gpu-to-hsaco pass, the whole-program pipeline, and the two lowerings.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
@@ -19,7 +19,17 @@ std::unique_ptr<mlir::Pass> createGpuToHsacoPass(const CompileOptions &options);
 void buildGpuLowerToHsacoPipeline(mlir::OpPassManager &pm,
                                   const CompileOptions &options);
 
-/// Makes both known to `mlir-opt`'s command line and pipeline parser.
+/// The device lowering alone: each `gpu.module` of a `builtin.module` goes to
+/// the LLVM and ROCDL dialects, for one chip.
+std::unique_ptr<mlir::Pass>
+createConvertGpuModuleToROCDLPass(const CompileOptions &options);
+
+/// The host lowering alone. `pm` runs on a `builtin.module` whose kernels are
+/// compiled.
+void buildHostLowering(mlir::OpPassManager &pm, const CompileOptions &options);
+
+/// Makes all passes and the pipeline known to `mlir-opt`'s command line and
+/// pipeline parser.
 void registerHsacoPasses();
 
 /// Adds the dialects that programs may use, and all that compiling them and

@@ -1,0 +1,1 @@
+hsaco_generate_passes(HsacoTransformsIncGen Passes.h.inc Transform)

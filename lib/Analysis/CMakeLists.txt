@@ -1,0 +1,2 @@
+hsaco_add_library(HsacoAnalysis IndexRange.cpp Launches.cpp Uniformity.cpp
+  LINK HsacoTarget HsacoMLIR)

@@ -1,0 +1,28 @@
+hsaco_add_library(HsacoTransforms
+  AssignStreams.cpp
+  CheckLaunches.cpp
+  CheckModule.cpp
+  Diagnostics.cpp
+  Dialect.cpp
+  Emitter.cpp
+  ExpandCrossLane.cpp
+  ExpandIds.cpp
+  ExpandMath.cpp
+  ExpandMemory.cpp
+  ExpandOps.cpp
+  ExpandPrinting.cpp
+  ExpandVector.cpp
+  LowerStructure.cpp
+  OutlineKernels.cpp
+  PassSupport.cpp
+  PrepareKernels.cpp
+  SpecializeKernels.cpp
+  Workarounds/ControlFlow.cpp
+  Workarounds/Folders.cpp
+  Workarounds/HostCode.cpp
+  Workarounds/LaneMoves.cpp
+  Workarounds/Shapes.cpp
+  Workarounds/VectorAccesses.cpp
+  Workarounds/VectorMasks.cpp
+  LINK HsacoAnalysis)
+add_dependencies(HsacoTransforms HsacoTransformsIncGen)

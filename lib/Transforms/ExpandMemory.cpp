@@ -1,0 +1,94 @@
+// Memory operations that stock MLIR cannot lower for a GPU.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Expansions.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+
+using namespace mlir;
+
+namespace hsaco {
+
+/// Stock lowering copies strided memrefs with a function of the host's.
+static bool expand(memref::CopyOp op, Emitter &b) {
+  auto source = dyn_cast<MemRefType>(op.getSource().getType());
+  auto target = dyn_cast<MemRefType>(op.getTarget().getType());
+  if (!source || !target ||
+      (source.getLayout().isIdentity() && target.getLayout().isIdentity()))
+    return false;
+  b.forEachElement(op.getSource(), [&](ValueRange indices) {
+    Value element = memref::LoadOp::create(b, op.getSource(), indices);
+    memref::StoreOp::create(b, element, op.getTarget(), indices);
+  });
+  b.replaceWith({});
+  return true;
+}
+
+static bool isWorkgroupMemory(MemRefType type) {
+  auto number = dyn_cast_or_null<IntegerAttr>(type.getMemorySpace());
+  return number ? number.getValue() == WorkgroupSpace
+                : gpu::GPUDialect::hasWorkgroupMemoryAddressSpace(type);
+}
+
+static bool expand(memref::AllocaOp op, Emitter &b) {
+  MemRefType type = op.getType();
+  if (op->getNumOperands())
+    return false;
+  if (isWorkgroupMemory(type)) {
+    b.replaceWith(b.workgroupBuffer(type, op.getAlignment().value_or(0)));
+    return true;
+  }
+
+  // In LLVM an alloca in a loop grows the stack each time round, and one
+  // outside the entry block stays out of registers. An scf.while frees nothing,
+  // so what it allocates may outlive the iteration.
+  Operation *outermost = op;
+  bool isScoped = false;
+  while (!isa<FunctionOpInterface>(outermost->getParentOp())) {
+    if (!isScoped && (!outermost->getBlock()->isEntryBlock() ||
+                      isa<scf::WhileOp>(outermost->getParentOp())))
+      return false;
+    if (!(outermost = outermost->getParentOp())->getParentOp())
+      return false;
+    isScoped |= outermost->hasTrait<OpTrait::AutomaticAllocationScope>();
+  }
+  if (isScoped || outermost->getBlock()->isEntryBlock())
+    op->moveBefore(&outermost->getParentRegion()->front().front());
+  return true;
+}
+
+static bool expand(memref::AtomicRMWOp op, Emitter &b) {
+  if (op.getKind() != arith::AtomicRMWKind::mulf &&
+      op.getKind() != arith::AtomicRMWKind::muli)
+    return false;
+  auto generic =
+      memref::GenericAtomicRMWOp::create(b, op.getMemref(), op.getIndices());
+  b.setInsertionPointToStart(&generic.getAtomicBody().front());
+  memref::AtomicYieldOp::create(
+      b, arith::getReductionOp(op.getKind(), b, op.getLoc(),
+                               generic.getCurrentValue(), op.getValue()));
+  b.replaceWith(generic->getResults());
+  return true;
+}
+
+/// Stock lowering quietly makes a private declaration a definition.
+static bool expand(memref::GlobalOp op, Emitter &b) {
+  if (op.isExternal())
+    op.setVisibility(isWorkgroupMemory(op.getType())
+                         ? SymbolTable::Visibility::Private
+                         : SymbolTable::Visibility::Public);
+  return true;
+}
+
+void populateMemoryExpansions(RewritePatternSet &patterns,
+                              ExpansionState &state) {
+  addExpansion<memref::CopyOp, memref::AllocaOp, memref::AtomicRMWOp,
+               memref::GlobalOp>(
+      patterns, [](auto op, Emitter &b) { return expand(op, b); }, &state);
+}
+
+} // namespace hsaco

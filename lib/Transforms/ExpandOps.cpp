@@ -1,0 +1,86 @@
+// The passes that replace single operations in one walk.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Diagnostics.h"
+#include "LowerStructure.h"
+#include "PassSupport.h"
+#include "Streams.h"
+#include "Workarounds/Workarounds.h"
+
+#include "hsaco/Transforms/Passes.h"
+#include "hsaco/Transforms/Patterns.h"
+
+#include "mlir/IR/PatternMatch.h"
+#include "mlir/Rewrite/FrozenRewritePatternSet.h"
+
+using namespace mlir;
+
+namespace hsaco {
+
+#define GEN_PASS_DEF_AVOIDMISCOMPILESPASS
+#define GEN_PASS_DEF_EXPANDOPSPASS
+#include "hsaco/Transforms/Passes.h.inc"
+
+namespace {
+
+struct AvoidMiscompilesPass
+    : impl::AvoidMiscompilesPassBase<AvoidMiscompilesPass> {
+  using Base::Base;
+
+  void runOnOperation() override {
+    Operation *root = getOperation();
+    if (auto program = dyn_cast<ModuleOp>(root))
+      separateFromCLibrary(program);
+    unsigned bits = indexBitwidthOf(root, indexBitwidth);
+    auto populate = [&](RewritePatternSet &patterns) {
+      populateVectorMaskWorkarounds(patterns);
+      populateShapeWorkarounds(patterns);
+      populateLoopCounterWorkaround(patterns);
+      populateLaneMoveWorkarounds(patterns, bits);
+    };
+    applyOnce(root, HsacoDialect::cachedPatterns(
+                        &getContext(), "workarounds " + Twine(bits), populate));
+  }
+};
+
+struct ExpandOpsPass : impl::ExpandOpsPassBase<ExpandOpsPass> {
+  using Base::Base;
+
+  LogicalResult expand(Operation *root) {
+    Side side = isa<ModuleOp>(root) ? Side::Host : Side::Device;
+    unsigned bits = indexBitwidthOf(root, indexBitwidth);
+    ExpansionState state;
+    RewritePatternSet patterns(&getContext());
+    populateMathExpansions(patterns, state, side);
+    populateArithmeticExpansions(patterns, bits);
+    populateMemoryExpansions(patterns, state);
+    populateVectorExpansions(patterns, state);
+    FailureOr<Target> target;
+    if (side == Side::Host) {
+      populateHostAssertExpansion(patterns, state);
+      populateTransferExpansions(patterns, state);
+    } else {
+      target = targetOf(chip, waveSize, root->getLoc());
+      if (failed(target))
+        return failure();
+      populateIdExpansions(patterns, state, *target);
+      populateCrossLaneExpansions(patterns, state, *target, bits);
+      populatePrintingExpansions(patterns, state, *target);
+    }
+    // This comes first, as it makes math operations.
+    if (failed(lowerComplex(root, avoidMiscompiles)))
+      return failure();
+    applyOnce(root, std::move(patterns));
+    return failure(state.failed);
+  }
+
+  void runOnOperation() override {
+    if (failed(withTidyDiagnostics(&getContext(),
+                                   [&] { return expand(getOperation()); })))
+      signalPassFailure();
+  }
+};
+
+} // namespace
+} // namespace hsaco

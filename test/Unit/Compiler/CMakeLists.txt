@@ -1,0 +1,1 @@
+hsaco_add_unit_tests(CompilerTests CompileTest.cpp LINK HsacoCompiler)

@@ -1,1 +1,0 @@
-hsaco_add_unit_tests(ConversionTests CompileTest.cpp LINK HsacoConversion)
