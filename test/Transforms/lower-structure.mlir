@@ -20,7 +20,7 @@ func.func @bits(%m: memref<2xi1>, %i: index) -> vector<2xi1> {
   return %v : vector<2xi1>
 }
 
-// This makes an insert at no position, which upstream's conversion cannot take.
+// No insert at an empty position is left for the conversion to LLVM.
 // CHECK-LABEL: @whole_row
 // CHECK-NOT: vector.insert {{.*}}[] :
 func.func @whole_row(%row: vector<1xi8>, %rows: vector<2x1xi8>) -> vector<2x1xi8> {

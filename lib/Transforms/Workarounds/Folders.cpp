@@ -6,7 +6,6 @@
 // MLIR 22 change the result:
 // - `complex`: (a - b) + b, log(exp z) and others, with no fast-math flag
 //   (llvm/llvm-project 212781, 221384);
-// - `vector.insert` crashes on some chains of inserts;
 // - `vector.multi_reduction` over no dimension (129415);
 // - `memref.extract_strided_metadata` of a `memref.cast`, which replaces values
 //   behind the back of a dialect conversion.
