@@ -15,6 +15,7 @@ def main() -> None:
         "compile": [sys.executable, f"{HERE}/compile.py", build],
         "codegen": [sys.executable, f"{HERE}/codegen.py", "--build", build],
         "emulator": [sys.executable, f"{HERE}/emulator.py", build],
+        "verify": [sys.executable, f"{HERE}/verify.py", build],
         "runtime": [sys.executable, f"{HERE}/runtime.py", build],
     }
     for name in names:

@@ -76,6 +76,8 @@ Error HostJit::addLibraries() {
   }
   for (auto [name, address] : mgpuFunctions())
     symbols[name] = address;
+  for (auto [name, address] : options.symbols)
+    symbols[name] = address;
 
   orc::SymbolMap definitions;
   for (const auto &[name, address] : symbols)

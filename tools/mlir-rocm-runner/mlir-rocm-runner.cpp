@@ -1,4 +1,4 @@
-// Runs an MLIR program, or one kernel of a code object.
+// Runs an MLIR program, or one kernel of an MLIR file or a code object.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
@@ -6,10 +6,14 @@
 #include "Common/CompileFlags.h"
 #include "Common/MlirInput.h"
 #include "Common/Stopping.h"
+#include "Verify.h"
 
+#include "hsaco/CodeObject/CodeObject.h"
+#include "hsaco/Conversion/Compile.h"
 #include "hsaco/Conversion/Passes.h"
 #include "hsaco/Runner/HostProgram.h"
 #include "hsaco/Runner/KernelRunner.h"
+#include "hsaco/Runtime/Device.h"
 #include "hsaco/Runtime/Mgpu.h"
 #include "hsaco/Target/Error.h"
 
@@ -20,7 +24,7 @@ using namespace llvm;
 using namespace hsaco;
 
 static constexpr StringLiteral help = R"(
-Runs an MLIR program, or a kernel of a code object, on an AMD GPU or the emulator.
+Runs an MLIR program, or one kernel, on an AMD GPU or the emulator.
 
   mlir-rocm-runner saxpy.mlir --chip=gfx1100 --check
   mlir-rocm-runner k.hsaco --kernel=fill --grid=4 --block=64 --arg=256xi32=0 --print=0
@@ -29,6 +33,7 @@ Device
   --device=auto|gpu|emulator  auto takes the emulator where there is no GPU
   --chip=NAME                 the chip to emulate (gfx942, or a code object's own)
   --check, --stats            emulator: find races and missing waits; count work
+  --verify                    find undefined behaviour and miscompiles, from the MLIR
   --timeout=SECONDS           stop a kernel that runs longer
   --hsa-library=PATH          open this in place of ROCr
   --list-devices              show the devices, and why a GPU was not used
@@ -37,7 +42,7 @@ MLIR program (it also takes the code generation flags of hsaco-compile)
   -O0 to -O3, --wave-size=32|64, --shared-libs=LIST
   --target=NAME               compile for this, such as a generic, not the device
   --compile-timeout=SECONDS   the longest that one module may take (300)
-Code object or bundle
+One kernel of an MLIR file, a code object or a bundle
   --kernel=NAME --grid=X[,Y,Z] --block=X[,Y,Z]     the grid counts workgroups
   --shared-memory=BYTES       dynamic workgroup memory
   --arg=VALUE                 i32=7, 1024xf32=0, 4xi32=1,2,3,4 or @x.npy; one each
@@ -50,7 +55,8 @@ struct Flags {
 
   cl::opt<std::string> device{"device"}, chip{"chip"},
       hsaLibrary{"hsa-library"};
-  cl::opt<bool> check{"check"}, listDevices{"list-devices"};
+  cl::opt<bool> check{"check"}, verify{takeFlagName("verify")},
+      listDevices{"list-devices"};
   cl::opt<double> timeout{"timeout"};
 
   CompileFlags compile;
@@ -64,6 +70,7 @@ struct Flags {
   cl::list<std::string> arguments{"arg"}, prints{"print"}, saves{"save"};
 
   cl::opt<bool> stats{takeFlagName("stats")};
+  ArrayRef<char *> words;
 };
 } // namespace
 
@@ -88,14 +95,104 @@ static Expected<DeviceOptions> deviceOptions(Flags &flags) {
   return options;
 }
 
+static KernelRunOptions kernelOptions(Flags &flags) {
+  return {flags.kernel,    flags.grid,   flags.block, flags.sharedMemory,
+          flags.arguments, flags.prints, flags.saves};
+}
+
+static CompileOptions compileOptions(Flags &flags, const DeviceInfo &device) {
+  CompileOptions compile = flags.compile.options();
+  compile.chips = {flags.target.empty() ? device.target.str()
+                                        : flags.target.getValue()};
+  // The emulator's reports name source lines.
+  compile.debugInfo |= device.isEmulator;
+  return compile;
+}
+
+/// Leaves `verifier` empty without `--verify`.
+static Error startVerifier(Flags &flags, mlir::ModuleOp program,
+                           const CompileOptions &compile,
+                           const DeviceOptions &device,
+                           std::optional<Verifier> &verifier) {
+  if (!flags.verify)
+    return Error::success();
+  Expected<VerifyOptions> options = verifyOptions(compile, device, flags.words);
+  if (!options)
+    return options.takeError();
+  verifier.emplace(program, std::move(*options));
+  return Error::success();
+}
+
+[[noreturn]] static void exitAfterRun(Error error,
+                                      const std::optional<Verifier> &verifier) {
+  if (!error && verifier) {
+    outs().flush();
+    std::fflush(stdout);
+    errs() << verifier->summary() << '\n';
+  }
+  exitTool(std::move(error));
+}
+
+/// Keeps the first module that has the kernel. With no name, the file must have
+/// only one.
+static Error keepModuleOf(StringRef kernel, mlir::ModuleOp program) {
+  SmallVector<mlir::Operation *> modules;
+  std::vector<StringRef> names;
+  mlir::Operation *chosen = nullptr;
+  program->walk([&](mlir::Operation *op) {
+    if (op->getName().getStringRef() == "gpu.module")
+      modules.push_back(op);
+    if (!op->hasAttr("gpu.kernel") && !op->hasAttr("rocdl.kernel"))
+      return;
+    names.push_back(mlir::SymbolTable::getSymbolName(op));
+    if (!chosen && (kernel.empty() || names.back() == kernel))
+      chosen = op->getParentOp();
+  });
+  if (!kernel.empty() && !chosen)
+    return unknownKernelError(kernel, names);
+  if (kernel.empty() && names.size() > 1)
+    return makeError("choose one kernel with --kernel=NAME; {0}",
+                     listKernelNames(names));
+  for (mlir::Operation *module : modules)
+    if (module != chosen)
+      module->erase();
+  return Error::success();
+}
+
+static Error runKernelOfSource(std::unique_ptr<MemoryBuffer> file, Flags &flags,
+                               DeviceOptions options) {
+  std::string name = file->getBufferIdentifier().str();
+  MlirInput input;
+  Expected<mlir::ModuleOp> program = input.parse(std::move(file));
+  if (!program)
+    return program.takeError();
+  if (failed(outlineKernels(*program)))
+    return alreadyReported();
+  if (Error error = keepModuleOf(flags.kernel, *program))
+    return error;
+  Expected<Device &> device = Device::open(options);
+  if (!device)
+    return device.takeError();
+  options.emulatedChip = device->info().target.str();
+
+  CompileOptions compile = compileOptions(flags, device->info());
+  std::optional<Verifier> verifier;
+  if (Error error = startVerifier(flags, *program, compile, options, verifier))
+    return error;
+  auto modules = compileGpuModules(*program, compile);
+  if (failed(modules))
+    return alreadyReported();
+  if (modules->empty())
+    return makeError("'{0}' has no kernel for an AMD GPU", name);
+  KernelRunOptions run = kernelOptions(flags);
+  run.observer = verifier ? &*verifier : nullptr;
+  exitAfterRun(
+      runKernel({modules->front().objects.front().bytes, name}, run, options),
+      verifier);
+}
+
 static Error runProgram(std::unique_ptr<MemoryBuffer> file, Flags &flags,
                         const DeviceOptions &options) {
-  for (StringRef name :
-       {"kernel", "grid", "block", "shared-memory", "arg", "print", "save"})
-    if (cl::getRegisteredOptions()[name]->getNumOccurrences())
-      return makeError("--{0} is for a code object, which '{1}' is not; "
-                       "hsaco-compile makes one",
-                       name, file->getBufferIdentifier());
   HostOptions host{flags.entryPoint, flags.entryPointResult, flags.sharedLibs,
                    flags.compile.explicitOptLevel()};
   if (host.optLevel > 3u)
@@ -111,12 +208,13 @@ static Error runProgram(std::unique_ptr<MemoryBuffer> file, Flags &flags,
   if (!device)
     return device.takeError();
 
-  CompileOptions compile = flags.compile.options();
+  CompileOptions compile = compileOptions(flags, *device);
   host.avoidMiscompiles = compile.avoidMiscompiles;
-  compile.chips = {flags.target.empty() ? device->target.str()
-                                        : flags.target.getValue()};
-  // The emulator's reports name source lines.
-  compile.debugInfo |= device->isEmulator;
+  std::optional<Verifier> verifier;
+  if (Error error = startVerifier(flags, *program, compile, options, verifier))
+    return error;
+  if (verifier)
+    verifier->instrument(*program, host);
   {
     mlir::PassManager passes(program->getContext());
     mlir::applyDefaultTimingPassManagerCLOptions(passes);
@@ -133,8 +231,9 @@ static Error runProgram(std::unique_ptr<MemoryBuffer> file, Flags &flags,
     onCrash.emplace("the program's host code crashed",
                     CrashMessage::Blame::Input);
   };
-  exitTool(failed(runHostProgram(*program, host)) ? alreadyReported()
-                                                  : Error::success());
+  exitAfterRun(failed(runHostProgram(*program, host)) ? alreadyReported()
+                                                      : Error::success(),
+               verifier);
 }
 
 static Error run(Flags &flags) {
@@ -148,16 +247,22 @@ static Error run(Flags &flags) {
   Expected<std::unique_ptr<MemoryBuffer>> file = readInput(flags.input);
   if (!file)
     return file.takeError();
-  if (!isCodeObjectFile((*file)->getBuffer()))
-    return runProgram(std::move(*file), flags, *options);
-  return runKernel(**file,
-                   {flags.kernel, flags.grid, flags.block, flags.sharedMemory,
-                    flags.arguments, flags.prints, flags.saves},
-                   *options);
+  if (isCodeObjectFile((*file)->getBuffer()))
+    return flags.verify
+               ? makeError("--verify needs the kernel's MLIR, and '{0}' is a "
+                           "code object; give its source, with the same flags",
+                           flags.input.getValue())
+               : runKernel(**file, kernelOptions(flags), *options);
+  bool namesKernel = any_of(kernelFlags, [](StringRef name) {
+    return cl::getRegisteredOptions()[name]->getNumOccurrences();
+  });
+  return namesKernel ? runKernelOfSource(std::move(*file), flags, *options)
+                     : runProgram(std::move(*file), flags, *options);
 }
 
 int main(int argc, char **argv) {
   Flags flags;
+  flags.words = {argv + 1, argv + argc};
   mlir::registerDefaultTimingManagerCLOptions();
   parseCommandLine(argc, argv, help, {"--arg"});
   CrashMessage onCrash("internal error");

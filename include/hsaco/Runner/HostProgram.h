@@ -26,6 +26,9 @@ struct HostOptions {
   std::function<void()> onCompiled;
   /// Works around the known faults of LLVM.
   bool avoidMiscompiles = true;
+  /// Functions for the program to call, ahead of the runtime's of the same
+  /// name.
+  std::vector<std::pair<llvm::StringRef, void *>> symbols;
 };
 
 /// Checks that the entry point exists and can be called, before or after

@@ -6,6 +6,7 @@
 #define HSACO_RUNNER_KERNELRUNNER_H
 
 #include "hsaco/Runtime/DeviceOptions.h"
+#include "hsaco/Runtime/Launch.h"
 
 #include "llvm/Support/MemoryBufferRef.h"
 
@@ -14,11 +15,34 @@
 
 namespace hsaco {
 
+class Device;
+
+/// A launch whose buffers are filled, and that is about to run.
+struct KernelLaunch {
+  Device &device;
+  llvm::StringRef kernel;
+  LaunchShape shape;
+  /// For each `--arg`, the bytes of each kernel argument that it stands for.
+  std::vector<llvm::ArrayRef<std::string>> arguments;
+  /// The address and size of each.
+  std::vector<std::pair<void *, uint64_t>> buffers;
+};
+
+class KernelObserver {
+public:
+  virtual ~KernelObserver() = default;
+  /// `run` makes the launch and waits for it.
+  virtual llvm::Error observe(const KernelLaunch &launch,
+                              llvm::function_ref<llvm::Error()> run) = 0;
+};
+
 /// The text of each flag, as the user typed it. Empty means not given.
 struct KernelRunOptions {
   std::string kernel, grid, block;
   uint64_t sharedMemory = 0;
   std::vector<std::string> arguments, prints, saves;
+  /// May be null.
+  KernelObserver *observer = nullptr;
 };
 
 /// Whether `contents` starts like an ELF file or an offload bundle.

@@ -31,6 +31,7 @@ struct Binding {
   llvm::Error upload(Device &device);
   /// Reads the buffer back into `array`.
   llvm::Error download(Device &device);
+  uint64_t bufferBytes() const { return buffer ? image().byteCount() : 0; }
 
 private:
   /// The host's copy of the buffer.

@@ -187,22 +187,28 @@ parseOutputs(const KernelRunOptions &options, ArrayRef<Binding> bindings) {
 }
 
 static Error launch(Device &device, const LoadedKernel &kernel,
-                    const LaunchShape &shape,
-                    MutableArrayRef<Binding> bindings) {
+                    const LaunchShape &shape, MutableArrayRef<Binding> bindings,
+                    KernelObserver *observer) {
+  KernelLaunch described{device, kernel.kernel->name, shape};
   std::vector<const void *> values;
   std::vector<size_t> sizes;
   for (Binding &binding : bindings) {
     if (Error error = binding.upload(device))
       return error;
+    described.arguments.push_back(binding.values);
+    described.buffers.emplace_back(binding.buffer, binding.bufferBytes());
     for (const std::string &value : binding.values) {
       values.push_back(value.data());
       sizes.push_back(value.size());
     }
   }
-  if (Error error = device.launch(kernel, shape,
-                                  {values.data(), sizes.data(), values.size()}))
-    return error;
-  return device.synchronize();
+  auto run = [&] {
+    if (Error error = device.launch(
+            kernel, shape, {values.data(), sizes.data(), values.size()}))
+      return error;
+    return device.synchronize();
+  };
+  return observer ? observer->observe(described, run) : run();
 }
 
 static Error writeOutput(Device &device, const Output &output,
@@ -237,7 +243,7 @@ static Error run(Device &device, Module &module, const ChosenKernel &chosen,
   if (!outputs)
     return outputs.takeError();
 
-  Error errors = launch(device, *kernel, *shape, *bindings);
+  Error errors = launch(device, *kernel, *shape, *bindings, options.observer);
   if (errors)
     return errors;
   for (const Output &output : *outputs)
