@@ -1,5 +1,5 @@
 // RUN: not %{run} %s -e one_thread 2>&1 | FileCheck %s --check-prefix=ONE
-// RUN: not %{rdna} %s -e one_thread 2>&1 | FileCheck %s --check-prefix=ONE
+// RUN: not %{rdna} --verify=false %s -e one_thread 2>&1 | FileCheck %s --check-prefix=ONE
 // RUN: not %{run} %s -e many_threads 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=MANY --implicit-check-not="assertion failed"
 // RUN: not %{run} %s -e on_the_host 2>&1 | FileCheck %s --check-prefix=HOST

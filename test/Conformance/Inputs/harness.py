@@ -311,7 +311,7 @@ def targets():
 def run_on_device(cases, target, flags=()):
     if target:
         flags = ["--device=emulator", f"--chip={target[0]}", f"--wave-size={target[1]}", *flags]
-    return execute(cases, True, lambda path: [["mlir-rocm-runner", path, *flags]])
+    return execute(cases, True, lambda path: [["mlir-rocm-runner", path, "--verify", *flags]])
 
 
 class Tally:
