@@ -464,8 +464,8 @@ Scalar Accessor::atomic(Buffer &target, uint64_t offset, unsigned thread,
     next.doubt |= Doubt::uncertain();
   write(cells, bytes, next);
 
-  // Another thread's atomic may come first, even one that has not run yet.
-  if (keepsHistory && group.threadCount * group.execution->blockCount > 1)
+  // Another atomic may come first, even one of a later block or launch.
+  if (keepsHistory)
     old.doubt |= Doubt::uncertain();
   return old;
 }

@@ -202,3 +202,16 @@ gpu.module @kernels {
     gpu.return
   }
 }
+
+// CASE --block=1 --arg=1xi32=0
+// Even a lone thread's atomic may follow one of another launch.
+// SUMMARY: 1 launch: 0 values compared, 1 left out
+gpu.module @kernels {
+  gpu.func @k(%x: !ints) kernel {
+    %t = gpu.thread_id x
+    %one = arith.constant 1 : i32
+    %old = memref.atomic_rmw addi %one, %x[%t] : (i32, !ints) -> i32
+    memref.store %old, %x[%t] : !ints
+    gpu.return
+  }
+}
