@@ -14,6 +14,7 @@ hsaco_add_library(HsacoBackend
   MergeNotes.cpp
   Passes.cpp
   Prepare.cpp
+  ProcessHandlers.cpp
   Recovery.cpp
   Split.cpp
   TargetMachines.cpp
@@ -45,6 +46,10 @@ hsaco_add_library(HsacoBackend
 
 # The cache tells builds apart by this id.
 target_link_options(HsacoBackend INTERFACE LINKER:--build-id)
+# See ProcessHandlers.cpp.
+target_link_options(HsacoBackend INTERFACE
+  LINKER:--wrap=_ZN4llvm27install_fatal_error_handlerEPFvPvPKcbES0_
+  LINKER:--wrap=_ZN4llvm26remove_fatal_error_handlerEv)
 
 set_source_files_properties(Linker.cpp PROPERTIES
   COMPILE_DEFINITIONS HSACO_HAVE_LLD=${HSACO_HAVE_LLD})

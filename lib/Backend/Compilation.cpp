@@ -7,6 +7,7 @@
 #include "Linker.h"
 #include "Passes.h"
 #include "Prepare.h"
+#include "ProcessHandlers.h"
 #include "Split.h"
 #include "Workarounds/Workarounds.h"
 
@@ -252,6 +253,8 @@ static void remarkOnSpills(StringRef bytes, Session &session) {
 
 BackendResult hsaco::compileJob(Backend::Impl &shared, const BackendJob &job,
                                 const hsaco::Target &target) {
+  // Saves each stage from installing the handlers anew.
+  RecoveryScope recovery;
   Session session;
   session.report(checkFeatures(target));
   std::string bytes =

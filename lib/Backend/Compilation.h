@@ -18,7 +18,6 @@ struct Backend::Impl {
   explicit Impl(BackendOptions options)
       : options(std::move(options)), machines(this->options.optLevel) {}
 
-  RecoveryScope recovery;
   BackendOptions options;
   TargetMachinePool machines;
   UserLibrary userLibrary;

@@ -159,10 +159,10 @@ static Expected<std::unique_ptr<Module>> copyWithCallees(GlobalValue &root) {
 Error DeviceLibLinker::copyInto(Module &slice, StringRef name) {
   for (size_t index :
        {!name.starts_with("__ocml"), name.starts_with("__ocml")}) {
-    Module *&library = opened[index];
+    Module *&library = open->modules[index];
     if (!library) {
       Expected<std::unique_ptr<Module>> module =
-          openBitcode(*libraries[index], session.context());
+          openBitcode(*libraries[index], open->session.context());
       if (!module)
         return module.takeError();
       library = module->release();
@@ -186,7 +186,9 @@ Error DeviceLibLinker::copyInto(Module &slice, StringRef name) {
 Expected<std::string> DeviceLibLinker::cutSlice(StringRef name,
                                                 const hsaco::Target &target,
                                                 TargetMachine &machine) {
-  std::lock_guard lock(sessionMutex);
+  if (!open)
+    open.emplace();
+  Session &session = open->session;
   std::string bitcode;
   session.attempt([&] {
     Module slice("slice", session.context());
@@ -212,11 +214,34 @@ Expected<std::string> DeviceLibLinker::cutSlice(StringRef name,
     specializeLibraryCode(slice, machine);
     bitcode = writeBitcode(slice);
   });
-  if (session.hasErrors())
-    return makeError("cannot take '{0}' from the device libs, which are "
-                     "damaged or too new: {1}",
-                     name, session.diagnostics.back().message);
-  return bitcode;
+  if (!session.hasErrors())
+    return bitcode;
+  Error error = makeError("cannot take '{0}' from the device libs, which are "
+                          "damaged or too new: {1}",
+                          name, session.diagnostics.back().message);
+  open.reset();
+  return error;
+}
+
+Expected<StringRef> DeviceLibLinker::findSlice(StringRef name,
+                                               const hsaco::Target &target,
+                                               TargetMachine &machine) {
+  std::string key = targetKey(target) + " " + name.str();
+  auto kept = [&]() -> const std::string * {
+    std::lock_guard lock(mutex);
+    auto slice = slices.find(key);
+    return slice == slices.end() ? nullptr : &slice->second;
+  };
+  if (const std::string *slice = kept())
+    return *slice;
+  std::lock_guard cutting(cuttingMutex);
+  if (const std::string *slice = kept())
+    return *slice;
+  Expected<std::string> bitcode = cutSlice(name, target, machine);
+  if (!bitcode)
+    return bitcode.takeError();
+  std::lock_guard lock(mutex);
+  return slices[key] = std::move(*bitcode);
 }
 
 Error DeviceLibLinker::link(Module &module, const hsaco::Target &target,
@@ -227,21 +252,12 @@ Error DeviceLibLinker::link(Module &module, const hsaco::Target &target,
       names.push_back(function.getName().str());
 
   for (const std::string &name : names) {
-    Slice *slice = nullptr;
-    {
-      std::lock_guard lock(mutex);
-      slice = &slices[targetKey(target) + " " + name];
-    }
-    std::call_once(slice->made, [&] {
-      if (Error error =
-              cutSlice(name, target, machine).moveInto(slice->bitcode))
-        slice->error = toString(std::move(error));
-    });
-    if (!slice->error.empty())
-      return makeError("{0}", slice->error);
-    if (!slice->bitcode.empty())
-      linkNeeded(module, cantFail(openBitcode({slice->bitcode, name},
-                                              module.getContext())));
+    Expected<StringRef> slice = findSlice(name, target, machine);
+    if (!slice)
+      return slice.takeError();
+    if (!slice->empty())
+      linkNeeded(module,
+                 cantFail(openBitcode({*slice, name}, module.getContext())));
   }
   defineControlConstants(module, target);
   return Error::success();

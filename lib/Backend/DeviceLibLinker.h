@@ -31,13 +31,16 @@ public:
   }
 
 private:
-  struct Slice {
-    std::once_flag made;
-    /// Empty if the libraries have no such function.
-    std::string bitcode;
-    std::string error;
+  /// The libraries as modules, of which functions are read as they are needed.
+  struct OpenLibraries {
+    Session session;
+    std::array<llvm::Module *, 2> modules{};
   };
 
+  /// The bitcode, which is empty if the libraries have no such function.
+  llvm::Expected<llvm::StringRef> findSlice(llvm::StringRef name,
+                                            const Target &target,
+                                            llvm::TargetMachine &machine);
   llvm::Expected<std::string> cutSlice(llvm::StringRef name,
                                        const Target &target,
                                        llvm::TargetMachine &machine);
@@ -49,12 +52,12 @@ private:
   bool fastMath = false;
   bool avoidMiscompiles = true;
   std::mutex mutex;
-  llvm::StringMap<Slice> slices;
+  llvm::StringMap<std::string> slices;
 
-  /// Slices are cut one at a time, in the context that owns the open libraries.
-  std::mutex sessionMutex;
-  Session session;
-  std::array<llvm::Module *, 2> opened{};
+  /// Slices are cut one at a time. A failure closes the libraries, so that it
+  /// does not affect the next slice.
+  std::mutex cuttingMutex;
+  std::optional<OpenLibraries> open;
 };
 
 } // namespace hsaco

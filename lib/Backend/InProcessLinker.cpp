@@ -3,6 +3,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Linker.h"
+#include "ProcessHandlers.h"
 #include "Recovery.h"
 
 #include "hsaco/Backend/Files.h"
@@ -17,6 +18,9 @@
 
 #include <fcntl.h>
 #include <mutex>
+#include <poll.h>
+#include <pthread.h>
+#include <sys/eventfd.h>
 #include <sys/mman.h>
 #include <thread>
 #include <unistd.h>
@@ -36,14 +40,17 @@ extern "C" void __wrap__ZN4llvm2cl25ResetAllOptionOccurrencesEv() {
     __real__ZN4llvm2cl25ResetAllOptionOccurrencesEv();
 }
 
-static Error runLld(ArrayRef<const char *> arguments) {
-  static std::mutex mutex;
-  static bool canRun = true;
-  std::lock_guard lock(mutex);
-  if (!canRun)
-    return makeError("the built-in linker crashed earlier in this process; "
-                     "name another with linker=");
+static std::mutex lldMutex;
 
+// A child must not inherit a link that is half done.
+[[maybe_unused]] static const int forkHandlers =
+    pthread_atfork([] { lldMutex.lock(); }, [] { lldMutex.unlock(); },
+                   [] { lldMutex.unlock(); });
+
+static Error runLld(ArrayRef<const char *> arguments) {
+  // Ahead of the lock: `fork` takes both mutexes, in either order.
+  RecoveryScope recovery;
+  std::lock_guard lock(lldMutex);
   SaveAndRestore strategy(parallel::strategy);
   SaveAndRestore inside(insideLld, true);
   std::string messages;
@@ -53,7 +60,8 @@ static Error runLld(ArrayRef<const char *> arguments) {
     result =
         lld::lldMain(arguments, stream, stream, {{lld::Gnu, &lld::elf::link}});
   });
-  canRun = result.canRunAgain;
+  // lld asks not to be run after a crash, but the ELF linker keeps
+  // all its state in a context, and the next link makes a new one.
   if (crash || result.retCode == 0)
     return crash;
 
@@ -75,16 +83,28 @@ static Error systemError() {
                    errnoAsErrorCode().message());
 }
 
+/// Reads from `pipe` until `finished` is signalled and nothing is left. The
+/// pipe may never end, since a process that was forked meanwhile holds it open.
+static void drain(int pipe, int finished, std::string &bytes) {
+  std::array<pollfd, 2> events{{{pipe, POLLIN, 0}, {finished, POLLIN, 0}}};
+  std::array<char, 1 << 16> chunk;
+  for (bool isLast = false; !isLast;) {
+    isLast = poll(events.data(), events.size(), -1) > 0 && events[1].revents;
+    for (ssize_t size; (size = read(pipe, chunk.data(), chunk.size())) > 0;)
+      bytes.append(chunk.data(), size);
+  }
+}
+
 Expected<std::string> hsaco::linkInProcess(ArrayRef<std::string> objects,
                                            ArrayRef<const char *> flags) {
-  SmallVector<int> inputs;
-  scope_exit closeInputs([&] { for_each(inputs, close); });
+  SmallVector<int> descriptors;
+  scope_exit closeAll([&] { for_each(descriptors, close); });
   std::vector<std::string> paths;
   for (const std::string &object : objects) {
     int input = memfd_create("hsaco-object", MFD_CLOEXEC);
     if (input < 0)
       return systemError();
-    inputs.push_back(input);
+    descriptors.push_back(input);
     if (Error error = writeAll(input, object))
       return makeError("cannot pass the object to the linker: {0}",
                        toString(std::move(error)));
@@ -93,23 +113,25 @@ Expected<std::string> hsaco::linkInProcess(ArrayRef<std::string> objects,
 
   // Given a memfd, lld would make a temporary file beside it; not for a pipe.
   int ends[2];
-  if (pipe2(ends, O_CLOEXEC) != 0)
+  if (pipe2(ends, O_CLOEXEC | O_NONBLOCK) != 0)
     return systemError();
-  SmallString<0> linked;
-  std::optional<Error> readError;
-  std::thread reader(
-      [&] { readError = sys::fs::readNativeFileToEOF(ends[0], linked); });
+  append_range(descriptors, ends);
+  int finished = descriptors.emplace_back(eventfd(0, EFD_CLOEXEC));
+  if (finished < 0)
+    return systemError();
+  std::string linked;
+  std::thread reader([&] { drain(ends[0], finished, linked); });
 
+  // lld opens this anew, and so it blocks where our own ends do not.
   std::string output = pathOf(ends[1]);
   SmallVector<const char *> arguments{"ld.lld", "-o", output.c_str()};
   append_range(arguments, flags);
   for (const std::string &path : paths)
     arguments.push_back(path.c_str());
   Error linkError = runLld(arguments);
-  close(ends[1]);
+  eventfd_write(finished, 1);
   reader.join();
-  close(ends[0]);
-  if (Error error = joinErrors(std::move(linkError), std::move(*readError)))
-    return error;
-  return linked.str().str();
+  if (linkError)
+    return linkError;
+  return linked;
 }

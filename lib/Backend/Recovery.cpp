@@ -3,6 +3,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Recovery.h"
+#include "ProcessHandlers.h"
 
 #include "hsaco/Backend/CrashReport.h"
 #include "hsaco/Target/Error.h"
@@ -14,130 +15,19 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Signals.h"
 
-#include <atomic>
-#include <csignal>
-#include <mutex>
+#include <cstring>
 
 using namespace llvm;
 using namespace hsaco;
 
 using Severity = BackendDiagnostic::Severity;
 
-namespace {
-/// Why the work of one `runRecoverably` was cut short.
-struct Failure {
-  /// Of a fatal error.
-  std::string reason;
-  int signal = 0;
-  std::string backtrace;
-};
-
-/// Lets a handler run on this thread even after its stack has overflowed.
-class HandlerStack {
-public:
-  HandlerStack() {
-    stack_t existing{};
-    if (sigaltstack(nullptr, &existing) || !(existing.ss_flags & SS_DISABLE))
-      return;
-    bytes.reset(new char[crashHandlerStackBytes]);
-    stack_t stack{bytes.get(), 0, crashHandlerStackBytes};
-    sigaltstack(&stack, nullptr);
-  }
-  ~HandlerStack() {
-    stack_t none{nullptr, SS_DISABLE, 0};
-    if (bytes)
-      sigaltstack(&none, nullptr);
-  }
-
-private:
-  std::unique_ptr<char[]> bytes;
-};
-} // namespace
-
-static std::mutex scopeMutex;
-static unsigned scopeCount = 0;
-static thread_local Failure *currentFailure = nullptr;
-static void (*llvmCrashHandlers[NSIG])(int);
-
-#if LLVM_ADDRESS_SANITIZER_BUILD
-// What a recovered crash leaves behind cannot be freed.
-static std::atomic<bool> hasRecovered = false;
-extern "C" int __lsan_is_turned_off() { return hasRecovered; }
-#endif
-
-static void onFatalError(void *, const char *reason, bool) {
-  CrashRecoveryContext *recovery = CrashRecoveryContext::GetCurrent();
-  if (!currentFailure || !recovery) {
-    errs() << "LLVM ERROR: " << reason << '\n';
-    return;
-  }
-  currentFailure->reason = reason;
-  recovery->HandleExit(1);
-}
-
-/// LLVM's handler leaves the crashed frames at once, so they are read first.
-static void onCrash(int signal) {
-  if (currentFailure) {
-    currentFailure->signal = signal;
-    if (isBacktraceRequested()) {
-      raw_string_ostream stream(currentFailure->backtrace);
-      sys::PrintStackTrace(stream);
-    }
-  }
-  llvmCrashHandlers[signal](signal);
-}
-
-RecoveryScope::RecoveryScope() {
-  std::lock_guard lock(scopeMutex);
-  if (scopeCount++ == 0) {
-    CrashRecoveryContext::Enable();
-    // `Disable` puts the host's handlers back over these too.
-    struct sigaction ours{}, llvms{};
-    ours.sa_handler = onCrash;
-    ours.sa_flags = SA_ONSTACK;
-    for (int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP}) {
-      sigaction(signal, nullptr, &llvms);
-      // A host that enabled recovery itself may have replaced LLVM's handler.
-      if (llvms.sa_flags & SA_SIGINFO || llvms.sa_handler == SIG_DFL ||
-          llvms.sa_handler == SIG_IGN)
-        continue;
-      llvmCrashHandlers[signal] = llvms.sa_handler;
-      sigaction(signal, &ours, nullptr);
-    }
-    install_fatal_error_handler(onFatalError);
-  }
-}
-
-RecoveryScope::~RecoveryScope() {
-  std::lock_guard lock(scopeMutex);
-  if (--scopeCount == 0) {
-    remove_fatal_error_handler();
-    CrashRecoveryContext::Disable();
-  }
-}
-
 /// LLVM's messages can run on into pages of its internal state.
 static std::string firstLine(StringRef text) {
   constexpr size_t longest = 240;
   return text.trim().split('\n').first.take_front(longest).str();
-}
-
-static std::optional<Failure> runUntilFailure(function_ref<void()> work) {
-  static thread_local HandlerStack handlerStack;
-  Failure failure;
-  Failure *outer = std::exchange(currentFailure, &failure);
-  bool finished = CrashRecoveryContext().RunSafely(work);
-  currentFailure = outer;
-  if (finished)
-    return std::nullopt;
-#if LLVM_ADDRESS_SANITIZER_BUILD
-  hasRecovered = true;
-#endif
-  return failure;
 }
 
 static Error explain(const Failure &failure) {
@@ -155,6 +45,7 @@ static Error explain(const Failure &failure) {
 }
 
 Error hsaco::runRecoverably(function_ref<void()> work) {
+  RecoveryScope scope;
   std::optional<Failure> failure = runUntilFailure(work);
   return failure ? explain(*failure) : Error::success();
 }

@@ -21,16 +21,6 @@ class Value;
 
 namespace hsaco {
 
-/// Keeps the process-wide handlers that `runRecoverably` needs installed. The
-/// last one to end removes them, which leaves a host program's signals alone.
-class RecoveryScope {
-public:
-  RecoveryScope();
-  ~RecoveryScope();
-  RecoveryScope(const RecoveryScope &) = delete;
-  RecoveryScope &operator=(const RecoveryScope &) = delete;
-};
-
 /// Runs `work`, and fails if LLVM gave up or crashed in it. Destructors do not
 /// run then, so its locals leak.
 llvm::Error runRecoverably(llvm::function_ref<void()> work);
