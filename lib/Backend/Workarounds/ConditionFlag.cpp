@@ -53,3 +53,20 @@ void workaround::moveStackAddressesOutOfFlagReaders(MachineFunction &function) {
     }
   }
 }
+
+/// The comparison of a value with 0 or 1 is replaced by the SCC of the
+/// instruction that computes it. For a second comparison, that SCC may then be
+/// inverted under the readers of the first.
+void workaround::hideValuesComparedTwice(MachineFunction &function) {
+  SmallVector<MachineOperand *> repeated;
+  for (MachineBasicBlock &block : function) {
+    SmallDenseSet<Register> compared;
+    for (MachineInstr &comparison : block)
+      if (comparison.isCompare() && nameOf(comparison).starts_with("S_CMP") &&
+          comparison.getOperand(0).isReg() &&
+          !compared.insert(comparison.getOperand(0).getReg()).second)
+        repeated.push_back(&comparison.getOperand(0));
+  }
+  for (MachineOperand *value : repeated)
+    hideBehindCopy(*value);
+}

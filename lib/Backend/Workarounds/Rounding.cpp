@@ -2,6 +2,7 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "OptimizerFence.h"
 #include "Units.h"
 
 #include "llvm/IR/IRBuilder.h"
@@ -11,8 +12,6 @@
 
 using namespace llvm;
 using namespace hsaco;
-
-static constexpr StringLiteral narrowingFence = "hsaco.narrowing_fence";
 
 static bool widensBf16(const Module &module) {
   return any_of(module, [](const Function &function) {
@@ -40,21 +39,9 @@ void workaround::fenceNarrowingOfBf16(Module &module) {
       if (!narrowing.getType()->getScalarType()->isHalfTy() &&
           Operator::getOpcode(wide) != Instruction::FRem)
         continue;
-      CallInst *fence =
-          IRBuilder<>(&narrowing).CreateArithmeticFence(wide, wide->getType());
-      fence->addFnAttr(Attribute::get(module.getContext(), narrowingFence));
-      narrowing.setOperand(0, fence);
+      fenceFromOptimizer(narrowing.getOperandUse(0));
     }
   }
-}
-
-/// The code generator needs no fence, and cannot select one that is uniform.
-void workaround::removeNarrowingFence(Instruction &instruction) {
-  auto *fence = dyn_cast<IntrinsicInst>(&instruction);
-  if (!fence || !fence->hasFnAttr(narrowingFence))
-    return;
-  fence->replaceAllUsesWith(fence->getOperand(0));
-  fence->eraseFromParent();
 }
 
 /// `a * b + c` in f64, rounded to odd, which a second rounding cannot spoil.

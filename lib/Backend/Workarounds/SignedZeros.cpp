@@ -2,6 +2,7 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "OptimizerFence.h"
 #include "SelectionHooks.h"
 #include "Units.h"
 
@@ -77,4 +78,33 @@ void workaround::matchFormatOfSign(SelectionDAG &dag, SDNode *node) {
                            dag.getNode(ISD::FCOPYSIGN, SDLoc(node), type,
                                        magnitude,
                                        fence(dag, dag.getBitcast(type, sign))));
+}
+
+/// The patterns that pack a zero with another 16-bit float take -0 for +0.
+void workaround::fenceNegativeZeroLane(SelectionDAG &dag, SDNode *node) {
+  if (node->getOpcode() != ISD::BUILD_VECTOR || node->getNumOperands() != 2 ||
+      ISD::isBuildVectorOfConstantFPSDNodes(node))
+    return;
+  for (unsigned lane : {0, 1})
+    if (const auto *constant =
+            dyn_cast<ConstantFPSDNode>(node->getOperand(lane));
+        constant && constant->getValueAPF().isNegZero())
+      fenceOperand(dag, node, lane);
+}
+
+/// InstCombine rewrites a select between the converted operands of a comparison
+/// as a minimum or maximum, which may choose the other of two zeros.
+void workaround::fenceComparisonOfConverted(Instruction &instruction) {
+  using namespace PatternMatch;
+  auto *comparison = dyn_cast<FCmpInst>(&instruction);
+  if (!comparison || comparison->isCommutative() ||
+      comparison->hasNoSignedZeros() ||
+      any_of(comparison->operands(),
+             [](Value *operand) { return match(operand, m_NonZeroFP()); }))
+    return;
+  auto isConversion = IsaPred<FPExtInst, FPTruncInst>;
+  for (Use &operand : comparison->operands())
+    if (!isa<Constant>(operand) &&
+        (isConversion(operand.get()) || any_of(operand->users(), isConversion)))
+      return fenceFromOptimizer(operand);
 }

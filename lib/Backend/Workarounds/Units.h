@@ -33,7 +33,7 @@ bool hasBallots(const llvm::Module &module);
 bool mergesBufferElements(llvm::StringRef pass, const llvm::Function &function);
 
 // On one instruction, which they may erase.
-void removeNarrowingFence(llvm::Instruction &instruction);
+void fenceComparisonOfConverted(llvm::Instruction &instruction);
 void roundToBf16Once(llvm::Instruction &instruction);
 void keepMaskedLoadInPlace(llvm::Instruction &instruction);
 void splitProductOfOddLength(llvm::Instruction &instruction);
@@ -43,7 +43,7 @@ void strengthenExchange(llvm::Instruction &instruction);
 void hideExtendedIndices(llvm::Instruction &instruction);
 void revealExtendedIndices(llvm::Instruction &instruction);
 void keepPhiValuesInTheirBlocks(llvm::Instruction &instruction);
-void scalarizeUnusualExtension(llvm::Instruction &instruction);
+void padUnusualExtension(llvm::Instruction &instruction);
 void keepSelectOfZeros(llvm::Instruction &instruction);
 void keepFractionOfInfinity(llvm::Instruction &instruction);
 void keepSelectBehindBitcast(llvm::Instruction &instruction);
@@ -78,6 +78,7 @@ void fenceZeroMinuend(llvm::SelectionDAG &dag, llvm::SDNode *node);
 void fenceNarrowedProduct(llvm::SelectionDAG &dag, llvm::SDNode *node);
 void fenceMedianOfNan(llvm::SelectionDAG &dag, llvm::SDNode *node);
 void matchFormatOfSign(llvm::SelectionDAG &dag, llvm::SDNode *node);
+void fenceNegativeZeroLane(llvm::SelectionDAG &dag, llvm::SDNode *node);
 void widenHighByteShift(llvm::SelectionDAG &dag, llvm::SDNode *node);
 
 // On each node, just after instructions are selected.
@@ -92,6 +93,7 @@ void keepBufferAccessesApart(llvm::MachineFunction &function);
 void revealCopies(llvm::MachineFunction &function);
 void moveStackAddressesOutOfFlagReaders(llvm::MachineFunction &function);
 void keepWaitsOfFences(llvm::MachineFunction &function);
+void hideValuesComparedTwice(llvm::MachineFunction &function);
 void keepLiveConditionFlag(llvm::MachineFunction &function);
 
 } // namespace hsaco::workaround

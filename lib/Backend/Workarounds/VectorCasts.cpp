@@ -4,6 +4,7 @@
 
 #include "Units.h"
 
+#include "llvm/Analysis/VectorUtils.h"
 #include "llvm/CodeGen/TargetLowering.h"
 #include "llvm/IR/IRBuilder.h"
 
@@ -29,7 +30,7 @@ void workaround::keepSelectBehindBitcast(Instruction &instruction) {
 
 /// The type legaliser cannot extend a vector of which both the length and the
 /// element's width are unusual, such as three i24.
-void workaround::scalarizeUnusualExtension(Instruction &instruction) {
+void workaround::padUnusualExtension(Instruction &instruction) {
   if (!isa<ZExtInst, SExtInst, SIToFPInst, UIToFPInst>(instruction))
     return;
   Value *source = instruction.getOperand(0);
@@ -39,15 +40,14 @@ void workaround::scalarizeUnusualExtension(Instruction &instruction) {
                    source->getType()->getScalarSizeInBits()))
     return;
   IRBuilder<> builder(&instruction);
-  Value *result = PoisonValue::get(instruction.getType());
-  for (unsigned lane = 0; lane < lanes; ++lane)
-    result = builder.CreateInsertElement(
-        result,
-        builder.CreateCast(cast<CastInst>(instruction).getOpcode(),
-                           builder.CreateExtractElement(source, lane),
-                           instruction.getType()->getScalarType()),
-        lane);
-  instruction.replaceAllUsesWith(result);
+  unsigned padded = PowerOf2Ceil(lanes);
+  Value *extended = builder.CreateCast(
+      cast<CastInst>(instruction).getOpcode(),
+      builder.CreateShuffleVector(
+          source, createSequentialMask(0, lanes, padded - lanes)),
+      FixedVectorType::get(instruction.getType()->getScalarType(), padded));
+  instruction.replaceAllUsesWith(
+      builder.CreateShuffleVector(extended, createSequentialMask(0, lanes, 0)));
   instruction.eraseFromParent();
 }
 

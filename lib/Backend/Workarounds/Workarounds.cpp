@@ -3,6 +3,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Workarounds.h"
+#include "OptimizerFence.h"
 #include "SelectionHooks.h"
 #include "Units.h"
 
@@ -74,12 +75,12 @@ static void beforeAnyOptimizer(Module &module) {
   fenceNarrowingOfBf16(module);
   for (Function &function : module)
     onInstructions(function, {keepMaskedLoadInPlace, splitProductOfOddLength,
-                              clampExponent});
+                              clampExponent, fenceComparisonOfConverted});
 }
 
 static void afterAnyOptimizer(Module &module) {
   for (Function &function : module)
-    onInstructions(function, {removeNarrowingFence, roundToBf16Once});
+    onInstructions(function, {removeOptimizerFence, roundToBf16Once});
 }
 
 void workaround::beforeOptimizer(Module &module) {
@@ -116,9 +117,10 @@ static constexpr SelectionHooks selectionHooks{
     hideRangeOfDividend,
     castsSingleLane,
     [](SelectionDAG &dag, SDNode *node) {
-      for (auto *step : {fenceSharedLogic, fence24BitProduct, fenceZeroMinuend,
-                         fenceNarrowedProduct, fenceMedianOfNan,
-                         matchFormatOfSign, widenHighByteShift})
+      for (auto *step :
+           {fenceSharedLogic, fence24BitProduct, fenceZeroMinuend,
+            fenceNarrowedProduct, fenceMedianOfNan, matchFormatOfSign,
+            fenceNegativeZeroLane, widenHighByteShift})
         step(dag, node);
     },
     keepShiftAndAddDivergent};
@@ -148,10 +150,13 @@ std::vector<Pass *> workaround::replaceInCodeGenerator(Pass *pass,
               avoidScalarCacheAfterAcquire(function);
               copyBooleansLeavingInnerLoops(function);
               onInstructions(function,
-                             {keepSelectOfZeros, scalarizeUnusualExtension});
+                             {keepSelectOfZeros, padUnusualExtension});
             }),
             pass};
   }
+  if (name == "peephole-opt")
+    return {new MachineStep({hideValuesComparedTwice}), pass,
+            new MachineStep({revealCopies})};
   if (name == "si-fold-operands")
     return {
         new MachineStep(
