@@ -38,6 +38,13 @@ private:
     return emitError(op->getLoc());
   }
 
+  void refuseHeap(Operation *op) {
+    refuse(op) << "'" << op->getName()
+               << "' needs a heap, which a kernel does not have; use "
+                  "'memref.alloca', a workgroup attribution or a buffer "
+                  "from the host";
+  }
+
   bool checkTypes(Operation *op);
   void checkOp(Operation *op);
   void checkSymbol(Operation *op);
@@ -46,7 +53,8 @@ private:
   void checkGlobal(Operation *op, unsigned space, bool hasInitialValue);
   void checkWidth(Operation *op, StringRef what, int64_t lanes);
   void checkPrintf(gpu::PrintfOp op);
-  void checkAlloca(memref::AllocaOp op);
+  void checkAlloca(Operation *op, MemRefType type);
+  void checkAlloc(memref::AllocOp op);
   void checkNarrowIndex(Operation *op);
   void checkSize(Operation *op, MemRefType type, unsigned space);
   void checkAttributions(gpu::GPUFuncOp function);
@@ -80,6 +88,10 @@ static unsigned addressSpace(Type type) {
   if (isa<amdgpu::AddressSpaceAttr>(memref.getMemorySpace()))
     return GlobalSpace;
   return getConstantIntValue(memref.getMemorySpace()).value_or(~0u);
+}
+
+static bool isOnChip(unsigned space) {
+  return space == WorkgroupSpace || space == PrivateSpace;
 }
 
 /// Why device code cannot have a value of this type; empty if it can.
@@ -258,18 +270,40 @@ void ModuleChecker::checkWrite(Operation *op) {
   }
 }
 
-void ModuleChecker::checkAlloca(memref::AllocaOp op) {
-  unsigned space = addressSpace(op.getType());
-  checkSize(op, op.getType(),
-            space == WorkgroupSpace ? WorkgroupSpace : PrivateSpace);
+void ModuleChecker::checkAlloca(Operation *op, MemRefType type) {
+  unsigned space = addressSpace(type);
+  checkSize(op, type, space == WorkgroupSpace ? WorkgroupSpace : PrivateSpace);
   if (space == WorkgroupSpace && op->getNumOperands())
-    refuse(op)
-        << "'memref.alloca' of workgroup memory needs a static size; use "
-           "'gpu.dynamic_shared_memory' for one that the launch sets";
-  else if (space != FlatSpace && space != WorkgroupSpace &&
-           space != PrivateSpace)
-    refuse(op) << "'memref.alloca' cannot allocate " << op.getType()
+    refuse(op) << "'" << op->getName()
+               << "' of workgroup memory needs a static size; use "
+                  "'gpu.dynamic_shared_memory' for one that the launch sets";
+  else if (space != FlatSpace && !isOnChip(space))
+    refuse(op) << "'memref.alloca' cannot allocate " << type
                << ": the stack is private memory";
+}
+
+/// Whether a memref, or a view of it, is stored or passed out of its block.
+static bool leavesItsBlock(Value memref) {
+  return llvm::any_of(memref.getUsers(), [&](Operation *user) {
+    if (auto store = dyn_cast<memref::StoreOp>(user))
+      return store.getValue() == memref;
+    return user->hasTrait<OpTrait::IsTerminator>() ||
+           llvm::any_of(user->getResults(), [](Value result) {
+             return isa<BaseMemRefType>(result.getType()) &&
+                    leavesItsBlock(result);
+           });
+  });
+}
+
+/// It becomes an alloca, which gives the same memory each time that it runs.
+void ModuleChecker::checkAlloc(memref::AllocOp op) {
+  if (!isOnChip(addressSpace(op.getType())))
+    return refuseHeap(op);
+  checkAlloca(op, op.getType());
+  bool runsOnce = isKernel(op->getParentOp()) && op->getBlock()->isEntryBlock();
+  if (!runsOnce && leavesItsBlock(op))
+    refuse(op) << "this buffer outlives the block that allocates it, which "
+                  "needs a heap; allocate it at the start of the kernel";
 }
 
 void ModuleChecker::checkGlobal(Operation *op, unsigned space,
@@ -320,16 +354,13 @@ void ModuleChecker::checkOp(Operation *op) {
   checkWrite(op);
 
   TypeSwitch<Operation *>(op)
-      .Case<memref::AllocOp, memref::ReallocOp, gpu::AllocOp>([&](Operation *) {
-        refuse(op) << "'" << op->getName()
-                   << "' needs a heap, which a kernel does not have; use "
-                      "'memref.alloca', a workgroup attribution or a buffer "
-                      "from the host";
-      })
+      .Case([&](memref::AllocOp alloc) { checkAlloc(alloc); })
+      .Case<memref::ReallocOp, gpu::AllocOp>(
+          [&](Operation *) { refuseHeap(op); })
       .Case([&](memref::DeallocOp dealloc) {
         if (refused.contains(dealloc.getMemref().getDefiningOp()))
           refused.insert(op);
-        else
+        else if (!isOnChip(addressSpace(dealloc.getMemref().getType())))
           refuseHostOp(", since a kernel has no heap");
       })
       .Case<gpu::LaunchOp, gpu::LaunchFuncOp, gpu::DeallocOp, gpu::MemcpyOp,
@@ -341,13 +372,10 @@ void ModuleChecker::checkOp(Operation *op) {
                          llvm::IsaPred<UnrankedMemRefType>))
           refuse(op) << "'memref.copy' in a kernel needs ranked memrefs";
       })
-      .Case([&](memref::AllocaOp alloca) { checkAlloca(alloca); })
+      .Case([&](memref::AllocaOp alloca) { checkAlloca(op, alloca.getType()); })
       .Case([&](memref::MemorySpaceCastOp cast) {
         unsigned from = addressSpace(cast.getSource().getType()),
                  to = addressSpace(cast.getType());
-        auto isOnChip = [](unsigned space) {
-          return space == WorkgroupSpace || space == PrivateSpace;
-        };
         if (from != to && from != FlatSpace && to != FlatSpace &&
             (isOnChip(from) || isOnChip(to)))
           refuse(op) << "cannot cast " << cast.getSource().getType() << " to "

@@ -123,6 +123,22 @@ static void placeAttributions(gpu::GPUFuncOp function) {
   place(function.getPrivateAttributions(), gpu::AddressSpace::Private);
 }
 
+/// The checks let only workgroup and private memory be allocated, and only for
+/// a buffer that can do without being freed.
+static void replaceHeapOps(Operation *function) {
+  IRRewriter rewriter(function->getContext());
+  function->walk([&](Operation *op) {
+    if (isa<memref::DeallocOp>(op)) {
+      rewriter.eraseOp(op);
+    } else if (auto alloc = dyn_cast<memref::AllocOp>(op)) {
+      rewriter.setInsertionPoint(op);
+      rewriter.replaceOpWithNewOp<memref::AllocaOp>(
+          op, alloc.getType(), alloc.getDynamicSizes(),
+          alloc.getSymbolOperands(), alloc.getAlignmentAttr());
+    }
+  });
+}
+
 namespace {
 struct PrepareKernelsPass : impl::PrepareKernelsPassBase<PrepareKernelsPass> {
   using Base::Base;
@@ -133,6 +149,7 @@ struct PrepareKernelsPass : impl::PrepareKernelsPassBase<PrepareKernelsPass> {
       function->removeAttr(LLVM::LLVMDialect::getEmitCWrapperAttrName());
       if (auto withAttributions = dyn_cast<gpu::GPUFuncOp>(*function))
         placeAttributions(withAttributions);
+      replaceHeapOps(function);
       keepHeavyLoopsRolled(function);
       if (barePointers && isKernel(function))
         useBarePointers(function);

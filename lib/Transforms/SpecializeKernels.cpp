@@ -11,6 +11,7 @@
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/Matchers.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
 
@@ -147,6 +148,23 @@ commonExtent(const SourceKernel &kernel,
       SmallVector<int32_t>(common->begin(), common->end()));
 }
 
+/// Outlining calls each kernel of a function F_kernel, and numbers only their
+/// modules. The module's name tells them apart in reports.
+static void nameAfterModule(const SourceKernel &kernel,
+                            gpu::GPUModuleOp module) {
+  StringRef number = module.getName();
+  StringAttr name = module.getNameAttr();
+  if (!kernel.name().ends_with("_kernel") ||
+      !number.consume_front(kernel.name()) || !number.consume_front("_") ||
+      number.empty() || !llvm::all_of(number, llvm::isDigit) ||
+      module.lookupSymbol(name))
+    return;
+  SymbolTable::setSymbolName(kernel.function, name);
+  for (gpu::LaunchFuncOp launch : kernel.launches)
+    launch.setKernelAttr(
+        SymbolRefAttr::get(name, FlatSymbolRefAttr::get(name)));
+}
+
 static void specializeKernels(ModuleOp program) {
   for (const DeviceModule &module : findDeviceModules(program, maxBlockSize)) {
     for (const SourceKernel &kernel : module.kernels) {
@@ -163,6 +181,7 @@ static void specializeKernels(ModuleOp program) {
                          std::numeric_limits<int32_t>::max()));
       keepHeavyLoopsRolled(function);
       trimArguments(kernel);
+      nameAfterModule(kernel, module.op);
     }
     if (fitsNarrowIndex(module.op))
       module.op->setAttr(HsacoDialect::narrowIndexAttr,

@@ -36,3 +36,16 @@ gpu.module @descriptors {
   // expected-error @+1 {{the indices in its elements have 64 bits on the host}}
   gpu.func @kernel(%batch: memref<3xmemref<4xf32>>) kernel { gpu.return }
 }
+
+// -----
+
+!Own = memref<4xf32, #gpu.address_space<private>>
+gpu.module @allocations {
+  func.func @make(%n: index) -> !Own {
+    // expected-error @+1 {{'memref.alloc' of workgroup memory needs a static size}}
+    %sized = memref.alloc(%n) : memref<?xf32, #gpu.address_space<workgroup>>
+    // expected-error @+1 {{this buffer outlives the block that allocates it}}
+    %own = memref.alloc() : !Own
+    return %own : !Own
+  }
+}
