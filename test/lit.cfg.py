@@ -25,6 +25,7 @@ config.environment["PATH"] = os.pathsep.join(
 config.environment["CMAKE_PREFIX_PATH"] = config.cmake_prefix_path.replace(";", os.pathsep)
 # Execution tests that name no device follow `./dev test --device=...`.
 config.environment["HSACO_DEVICE"] = lit_config.params.get("device", "emulator")
+config.environment["HSACO_EMULATOR_STRICT"] = "1"
 
 config.available_features.add("amdgpu-backend")
 config.available_features.add("rocm" if config.device_libs_dir else "no-rocm")

@@ -1,4 +1,4 @@
-// The cost of launches, and of a load by pointer among many mappings, as JSON.
+// The cost of launches, copies and loads by pointer, as JSON.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
@@ -80,6 +80,69 @@ static void measureLaunches(hsaco_device *device, const std::string &image) {
   check(hsaco_module_unload(module));
 }
 
+/// Prints what one of many calls of `work` costs, with the wait for them all.
+template <typename Work>
+static void countCosts(hsaco_device *device, const char *name, Work work) {
+  constexpr int count = 10000;
+  const char *counters[] = {"packets", "copies", "signals", "interrupts",
+                            "host_waits"};
+  uint64_t before[std::size(counters)], after = 0;
+  for (size_t i = 0; i < std::size(counters); ++i)
+    check(hsaco_device_query(device, counters[i], &before[i]));
+  double time = microseconds([&] {
+    for (int i = 0; i < count; ++i)
+      work();
+    check(hsaco_device_synchronize(device));
+  });
+  std::printf("  \"%s\": {", name);
+  for (size_t i = 0; i < std::size(counters); ++i) {
+    check(hsaco_device_query(device, counters[i], &after));
+    std::printf("\"%s\": %g, ", counters[i], double(after - before[i]) / count);
+  }
+  std::printf("\"us\": %.2f},\n", time / count);
+}
+
+static void measureStreams(hsaco_device *device, const std::string &image) {
+  hsaco_module *module;
+  const hsaco_kernel *kernel;
+  hsaco_stream *stream;
+  void *onDevice, *pinned;
+  std::vector<char> pageable(4096);
+  check(hsaco_module_load(device, image.data(), image.size(), &module));
+  check(hsaco_module_find_kernel(module, "empty", &kernel));
+  check(hsaco_stream_create(device, &stream));
+  check(hsaco_memory_allocate(device, 4096, &onDevice));
+  check(hsaco_memory_allocate_shared(device, 4096, &pinned));
+  auto launch = [&](hsaco_stream *on) {
+    const uint32_t one[] = {1, 1, 1};
+    check(hsaco_stream_launch(on, kernel, one, one, 0, 0, nullptr, nullptr));
+  };
+  countCosts(device, "launch", [&] { launch(stream); });
+  countCosts(device, "waited_launch", [&] {
+    launch(stream);
+    check(hsaco_stream_synchronize(stream));
+  });
+  countCosts(device, "own_stream_launch", [&] {
+    hsaco_stream *own;
+    check(hsaco_stream_create(device, &own));
+    launch(own);
+    hsaco_stream_destroy(own);
+  });
+  countCosts(device, "pinned_copy",
+             [&] { check(hsaco_stream_copy(stream, onDevice, pinned, 4096)); });
+  countCosts(device, "upload", [&] {
+    check(hsaco_stream_copy(stream, onDevice, pageable.data(), 4096));
+  });
+  countCosts(device, "download", [&] {
+    check(hsaco_stream_copy(stream, pageable.data(), onDevice, 4096));
+  });
+  countCosts(device, "blocking_copy", [&] {
+    check(hsaco_memory_copy(device, pageable.data(), onDevice, 4096));
+  });
+  hsaco_stream_destroy(stream);
+  check(hsaco_module_unload(module));
+}
+
 /// The median time of a load while the process has `mappings`.
 static double timeLoad(hsaco_device *device, const std::string &image,
                        long mappings) {
@@ -127,6 +190,7 @@ int main(int argc, char **argv) {
   check(hsaco_device_open(nullptr, nullptr, &device));
   std::puts("{");
   measureLaunches(device, image);
+  measureStreams(device, image);
   measureLoads(device, image);
   std::puts("}");
   return 0;

@@ -8,6 +8,7 @@ hsaco_add_library(HsacoLowering
   GenericAtomic.cpp
   GpuModuleToROCDL.cpp
   HostToLLVM.cpp
+  StridedTransfers.cpp
   Targets.cpp
   LINK HsacoTransforms)
 add_dependencies(HsacoLowering HsacoConversionIncGen)

@@ -4,6 +4,7 @@
 
 #include "CoreToLLVM.h"
 #include "Lowering.h"
+#include "StridedTransfers.h"
 #include "Transforms/Diagnostics.h"
 #include "Transforms/Workarounds/Workarounds.h"
 
@@ -34,6 +35,7 @@ struct ConvertHostToLLVMPass
     RewritePatternSet patterns(context);
     populateCoreToLLVMPatterns(converter, patterns);
     populateGpuToLLVMConversionPatterns(converter, patterns, barePointers);
+    populateStridedTransferPatterns(converter, patterns);
 
     // Launches and binaries stay for the translation to LLVM IR.
     ConversionTarget target(*context);

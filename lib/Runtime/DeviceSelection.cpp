@@ -1,25 +1,23 @@
-// Finds ROCr and the emulator, and lists their devices.
+// Finds ROCr and the emulator, and says why a GPU cannot be used.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "DeviceSelection.h"
-#include "hsaco/Runtime/Mgpu.h"
 #include "hsaco/Target/Error.h"
 
+#include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
-#include <cstdio>
 #include <dlfcn.h>
 #include <link.h>
 #include <unistd.h>
 
 using namespace llvm;
 using namespace hsaco;
-
-using Agents = std::vector<Agent>;
-
-static constexpr char hsaSoname[] = "libhsa-runtime64.so.1";
 
 /// The folder of the program or shared library that holds this code.
 static std::string ownFolder() {
@@ -48,137 +46,259 @@ static Expected<std::string> findEmulator() {
                    hsaSoname, folder);
 }
 
-/// Any library may turn out to be the emulator, which reads these in hsa_init.
-static Error exportEmulatorOptions(const DeviceOptions &options) {
-  auto exportVariable = [](const char *name, const std::string &value) {
-    // Other threads may be reading the environment, so change little.
-    if (value != StringRef(std::getenv(name)))
-      value.empty() ? unsetenv(name) : setenv(name, value.c_str(), 1);
-  };
-  std::string chip;
-  if (!options.emulatedChip.empty()) {
-    Expected<TargetId> target = TargetId::parse(options.emulatedChip);
+Expected<std::vector<TargetId>> hsaco::parseChipList(StringRef list) {
+  std::vector<TargetId> targets;
+  if (list.empty())
+    return targets;
+  for (StringRef name : split(list, ',')) {
+    Expected<TargetId> target = TargetId::parse(name);
     if (!target)
       return target.takeError();
-    chip = target->str();
+    targets.push_back(*target);
   }
-  exportVariable("HSACO_EMULATOR_CHIP", chip);
-  exportVariable("HSACO_EMULATOR_CHECK", options.check ? "1" : "");
-  exportVariable("HSACO_EMULATOR_STATS", options.stats ? "1" : "");
-  exportVariable(
-      "HSACO_EMULATOR_TIMEOUT",
-      options.timeoutSeconds > 0 ? std::to_string(options.timeoutSeconds) : "");
-  return Error::success();
+  return targets;
 }
 
-static Expected<Agents> openLibrary(const std::string &name) {
-  Expected<HsaLibrary> hsa = HsaLibrary::open(name);
-  if (!hsa)
-    return hsa.takeError();
-  Expected<Agents> agents = Agent::findAll(*hsa);
-  std::optional<std::string> emulator = expectedToOptional(findEmulator());
-  if (agents && emulator && sys::fs::equivalent(*emulator, hsa->path))
-    for (Agent &agent : *agents)
-      agent.info.isEmulator = true;
-  return agents;
+static std::vector<std::string> emulatorSettings(const DeviceOptions &options) {
+  std::vector<std::string> settings = {
+      "HSACO_EMULATOR_CHIP=" + options.emulatedChip,
+      formatv("HSACO_EMULATOR_CHECK={0}", int(options.check)),
+      formatv("HSACO_EMULATOR_STATS={0}", int(options.stats)),
+      formatv("HSACO_EMULATOR_TIMEOUT={0:e9}", options.timeoutSeconds)};
+  for (const auto &[name, value] : options.emulatorSettings)
+    settings.push_back(name + "=" + value);
+  return settings;
 }
 
-static Expected<Agents> openEmulator() {
-  Expected<std::string> path = findEmulator();
-  if (!path)
-    return path.takeError();
-  Expected<Agents> agents = openLibrary(*path);
-  if (!agents)
-    return makeError("cannot start the emulator: {0}",
-                     toString(agents.takeError()));
-  return agents;
+static uint64_t readHex(const Twine &path) {
+  auto file = MemoryBuffer::getFileAsStream(path);
+  uint64_t value = 0;
+  return file && to_integer((*file)->getBuffer().trim(), value) ? value : 0;
 }
 
-/// What is wrong with the GPU driver's device file, as the end of a sentence.
-static StringRef driverHint() {
+bool hsaco::listsAmdGpu(StringRef pciFolder) {
+  constexpr uint64_t amd = 0x1002, display = 0x03, accelerator = 0x12;
+  std::error_code error;
+  for (sys::fs::directory_iterator entry(pciFolder, error), end;
+       entry != end && !error; entry.increment(error))
+    if (readHex(entry->path() + "/vendor") == amd &&
+        is_contained({display, accelerator},
+                     readHex(entry->path() + "/class") >> 16))
+      return true;
+  return false;
+}
+
+/// What is wrong with the GPU driver's device file, if anything.
+static StringRef driverProblem() {
   if (access("/dev/kfd", R_OK | W_OK) == 0)
     return "";
-  return errno == ENOENT
-             ? "; there is no /dev/kfd"
-             : "; no permission for /dev/kfd: join the render group";
+  return errno == ENOENT ? "there is no /dev/kfd"
+                         : "no permission for /dev/kfd: join the render group";
 }
 
-static Expected<Agents> openRocr() {
-  auto libraryUnder = [](StringRef root) {
-    return (root + "/lib/" + hsaSoname).str();
+/// The HSA libraries in this process, under any file name that ships.
+static std::vector<std::string> loadedLibraries() {
+  std::vector<std::string> paths;
+  dl_iterate_phdr(
+      [](dl_phdr_info *info, size_t, void *data) {
+        if (sys::path::filename(info->dlpi_name)
+                .starts_with("libhsa-runtime64"))
+          static_cast<decltype(paths) *>(data)->push_back(info->dlpi_name);
+        return 0;
+      },
+      &paths);
+  return paths;
+}
+
+static std::vector<std::string> loaderFolders() {
+  std::vector<std::string> folders;
+  void *program = dlopen(nullptr, RTLD_LAZY);
+  Dl_serinfo sizes;
+  if (dlinfo(program, RTLD_DI_SERINFOSIZE, &sizes) == 0) {
+    std::vector<Dl_serinfo> info(sizes.dls_size / sizeof(sizes) + 1, sizes);
+    if (dlinfo(program, RTLD_DI_SERINFO, info.data()) == 0)
+      for (const Dl_serpath &path :
+           ArrayRef(+info[0].dls_serpath, sizes.dls_cnt))
+        folders.emplace_back(path.dls_name);
+  }
+  dlclose(program);
+  return folders;
+}
+
+/// Where ROCr may be, best first.
+static std::vector<std::string> rocrCandidates() {
+  std::vector<std::string> candidates;
+  auto addFolder = [&](const std::string &folder) {
+    if (std::string path = folder + "/" + hsaSoname; sys::fs::exists(path))
+      candidates.push_back(std::move(path));
   };
-  std::string name = hsaSoname;
-  StringRef root = std::getenv("ROCM_PATH");
-  if (!root.empty() && sys::fs::exists(libraryUnder(root)))
-    name = libraryUnder(root);
-  else if (!dlopen(hsaSoname, RTLD_LAZY | RTLD_LOCAL))
-    name = libraryUnder("/opt/rocm");
-  if (name != hsaSoname && !sys::fs::exists(name))
-    return makeError("ROCr's {0} is not installed{1}", hsaSoname, driverHint());
-  Expected<Agents> agents = openLibrary(name);
-  if (!agents)
-    return makeError("{0}{1}", toString(agents.takeError()), driverHint());
-  return agents;
+  if (StringRef root = std::getenv("ROCM_PATH"); !root.empty())
+    addFolder(root.str() + "/lib");
+  // The name alone finds a library of that name that is loaded before any file.
+  candidates.emplace_back(hsaSoname);
+  for_each(loaderFolders(), addFolder);
+  addFolder("/opt/rocm/lib");
+
+  std::vector<std::string> versions;
+  std::error_code error;
+  for (sys::fs::directory_iterator entry("/opt", error), end;
+       entry != end && !error; entry.increment(error))
+    if (StringRef(entry->path()).starts_with("/opt/rocm-"))
+      versions.push_back(entry->path() + "/lib");
+  sort(versions,
+       [](StringRef a, StringRef b) { return a.compare_numeric(b) > 0; });
+  for_each(versions, addFolder);
+  return candidates;
 }
 
 namespace {
-struct Selection {
-  Agents agents;
-  /// Set if a GPU was looked for in vain.
-  std::string whyNoGpu;
+class Selector {
+public:
+  explicit Selector(const DeviceOptions &options)
+      : options(options), settings(emulatorSettings(options)) {}
+  Expected<Selection> run();
+
+private:
+  Error open(const std::string &name);
+  Error start(const HsaLibrary &hsa);
+  bool tryLibrary(const std::string &name, bool onlyEmulator);
+  bool findGpu();
+  Error openEmulator();
+
+  const DeviceOptions &options;
+  const std::vector<std::string> settings;
+  Selection selection;
+  SmallPtrSet<void *, 4> tried;
+  std::vector<std::string> problems;
 };
 } // namespace
 
-static Expected<Selection> select(const DeviceOptions &options) {
-  if (Error error = exportEmulatorOptions(options))
+/// The libraries that only this runtime brought into the process. They stay
+/// loaded, and must not decide the next choice.
+static StringSet<> &ownLibraries() {
+  static auto *paths = new StringSet<>;
+  return *paths;
+}
+
+static std::vector<std::string> othersLibraries() {
+  std::vector<std::string> paths = loadedLibraries();
+  erase_if(paths, [](StringRef path) { return ownLibraries().contains(path); });
+  return paths;
+}
+
+static Expected<HsaLibrary> load(const std::string &name) {
+  std::vector<std::string> before = loadedLibraries();
+  Expected<HsaLibrary> hsa = HsaLibrary::load(name);
+  for (const std::string &path : loadedLibraries())
+    if (!is_contained(before, path))
+      ownLibraries().insert(path);
+  return hsa;
+}
+
+Error Selector::start(const HsaLibrary &hsa) {
+  if (Error error = hsa.start(settings))
     return error;
-  Selection selection;
+  Expected<Agent::List> found = Agent::findAll(hsa);
+  if (found && !found->usable.empty()) {
+    selection.agents = std::move(found->usable);
+    return Error::success();
+  }
+  // Linux gives a process one GPU address space, which the next library needs.
+  hsa.hsa_shut_down();
+  if (!found)
+    return found.takeError();
+  if (found->refusal.empty())
+    return makeError("{0} reports no GPU", hsa.path);
+  selection.hasUnusableGpu = true;
+  return makeError("{0} reports no GPU that can be used ({1})", hsa.path,
+                   found->refusal);
+}
+
+Error Selector::open(const std::string &name) {
+  Expected<HsaLibrary> hsa = load(name);
+  return hsa ? start(*hsa) : hsa.takeError();
+}
+
+bool Selector::tryLibrary(const std::string &name, bool onlyEmulator) {
+  bool wasOwn = false;
+  if (void *loaded = dlopen(name.c_str(), RTLD_LAZY | RTLD_NOLOAD)) {
+    link_map *library = nullptr;
+    wasOwn = dlinfo(loaded, RTLD_DI_LINKMAP, &library) == 0 &&
+             ownLibraries().contains(library->l_name);
+    dlclose(loaded);
+  }
+  Expected<HsaLibrary> hsa = load(name);
+  if (!hsa) {
+    std::string problem = toString(hsa.takeError());
+    if (!StringRef(problem).starts_with(hsaSoname))
+      problems.push_back(std::move(problem));
+    return false;
+  }
+  bool isEarlierFallback = wasOwn && name == hsaSoname && hsa->isEmulator();
+  if (isEarlierFallback || (onlyEmulator && !hsa->isEmulator()) ||
+      !tried.insert(hsa->handle).second) {
+    hsa->unload();
+    return false;
+  }
+  Error error = start(*hsa);
+  if (!error)
+    return true;
+  problems.push_back(toString(std::move(error)));
+  return false;
+}
+
+bool Selector::findGpu() {
+  std::vector<std::string> names = othersLibraries();
+  append_range(names, rocrCandidates());
+  for (const std::string &name : names)
+    if (tryLibrary(name, /*onlyEmulator=*/false))
+      return true;
+  if (problems.empty())
+    problems.push_back(formatv("ROCr's {0} is not installed", hsaSoname));
+  if (StringRef problem = driverProblem(); !problem.empty())
+    problems.push_back(problem.str());
+  selection.whyNoGpu = join(problems, "; ");
+  selection.hasUnusableGpu |=
+      sys::fs::exists("/dev/kfd") || listsAmdGpu("/sys/bus/pci/devices");
+  return false;
+}
+
+Error Selector::openEmulator() {
+  for (const std::string &name : othersLibraries())
+    if (tryLibrary(name, /*onlyEmulator=*/true))
+      return Error::success();
+  Expected<std::string> path = findEmulator();
+  if (!path)
+    return path.takeError();
+  if (Error error = open(*path))
+    return makeError("cannot start the emulator: {0}",
+                     toString(std::move(error)));
+  return Error::success();
+}
+
+Expected<Selection> Selector::run() {
+  selection.choice = options.choice;
+  selection.emulatedChip = options.emulatedChip;
+  if (Error error = parseChipList(options.emulatedChip).takeError())
+    return error;
   if (!options.hsaLibrary.empty()) {
-    if (Error error =
-            openLibrary(options.hsaLibrary).moveInto(selection.agents))
+    if (Error error = open(options.hsaLibrary))
       return makeError("cannot use the HSA library '{0}': {1}",
                        options.hsaLibrary, toString(std::move(error)));
     return selection;
   }
-  if (options.choice != DeviceChoice::Emulator) {
-    Error error = openRocr().moveInto(selection.agents);
-    if (!error)
-      return selection;
-    selection.whyNoGpu = toString(std::move(error));
-    if (options.choice == DeviceChoice::Gpu)
-      return makeError("no AMD GPU: {0}", selection.whyNoGpu);
-  }
-  if (Error error = openEmulator().moveInto(selection.agents))
+  if (options.choice != DeviceChoice::Emulator && findGpu())
+    return selection;
+  if (options.choice == DeviceChoice::Gpu)
+    return makeError("{0}: {1}",
+                     selection.hasUnusableGpu ? "the AMD GPU cannot be used"
+                                              : "no AMD GPU",
+                     selection.whyNoGpu);
+  if (Error error = openEmulator())
     return error;
   return selection;
 }
 
-Expected<Agent> hsaco::selectAgent(const DeviceOptions &options) {
-  Expected<Selection> selection = select(options);
-  if (!selection)
-    return selection.takeError();
-  Agent &agent = selection->agents.front();
-  if (!selection->whyNoGpu.empty())
-    std::fprintf(stderr,
-                 "note: no AMD GPU found, so this runs on the %s emulator\n",
-                 agent.info.target.chip->name.str().c_str());
-  return std::move(agent);
-}
-
-Error hsaco::listDevices(const DeviceOptions &options, raw_ostream &out) {
-  Expected<Selection> selection = select(options);
-  if (!selection)
-    return selection.takeError();
-  for (auto [index, agent] : enumerate(selection->agents))
-    out << formatv("device {0}: {1}{2}\n  target: {3}\n", index,
-                   agent.info.name, index ? "" : " (selected)",
-                   agent.info.target.str());
-  const DeviceInfo &selected = selection->agents.front().info;
-  out << "HSA library: " << selected.hsaLibrary << "\n";
-  if (selected.isEmulator)
-    out << "no GPU is used: "
-        << (selection->whyNoGpu.empty() ? "the emulator was asked for"
-                                        : selection->whyNoGpu)
-        << "\n";
-  return Error::success();
+Expected<Selection> hsaco::selectAgents(const DeviceOptions &options) {
+  return Selector(options).run();
 }

@@ -1,4 +1,4 @@
-// Chooses between ROCr and the emulator: the only code that tells them apart.
+// Chooses between ROCr and the emulator.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
@@ -9,9 +9,26 @@
 
 namespace hsaco {
 
-/// The first GPU of the library that `options` leads to. Says so on stderr if
-/// that is the emulator for want of a GPU.
-llvm::Expected<Agent> selectAgent(const DeviceOptions &options);
+struct Selection {
+  /// Of one library, which has been started. Not empty.
+  std::vector<Agent> agents;
+  /// Set if a GPU was looked for in vain.
+  std::string whyNoGpu;
+  /// Whether the machine has an AMD GPU all the same.
+  bool hasUnusableGpu = false;
+  /// What was asked for.
+  DeviceChoice choice = DeviceChoice::Auto;
+  std::string emulatedChip;
+};
+
+/// The GPUs of the library that `options` leads to. One thread at a time.
+llvm::Expected<Selection> selectAgents(const DeviceOptions &options);
+
+/// The targets that a list of chips between commas names.
+llvm::Expected<std::vector<TargetId>> parseChipList(llvm::StringRef list);
+
+/// Whether a folder like /sys/bus/pci/devices lists a GPU of AMD's.
+bool listsAmdGpu(llvm::StringRef pciFolder);
 
 } // namespace hsaco
 

@@ -3,7 +3,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Hostcall.h"
-#include "Queue.h"
+#include "DeviceState.h"
 #include "hsaco/Target/Error.h"
 
 #include "llvm/Support/MathExtras.h"
@@ -37,6 +37,17 @@ namespace {
 enum Service : uint32_t { FunctionCall = 1, Printf = 2, DeviceMemory = 3 };
 } // namespace
 
+HostcallListener::HostcallListener(DeviceState &device, unsigned waveSize)
+    : agent(device.agent), device(device), waveSize(waveSize) {}
+
+HostcallListener::~HostcallListener() {
+  stop();
+  if (buffer)
+    consumeError(agent.free(buffer));
+  if (doorbell.handle)
+    agent.hsa.hsa_signal_destroy(doorbell);
+}
+
 Error HostcallListener::makeBuffer() {
   static_assert(sizeof(Buffer) == 48 && sizeof(Header) == 24 &&
                 sizeof(Payloads) == 4096);
@@ -68,9 +79,9 @@ Error HostcallListener::makeBuffer() {
 }
 
 Expected<std::unique_ptr<HostcallListener>>
-HostcallListener::start(const Agent &agent, Queue &queue) {
+HostcallListener::start(DeviceState &device, unsigned waveSize) {
   std::unique_ptr<HostcallListener> listener(
-      new HostcallListener(agent, queue));
+      new HostcallListener(device, waveSize));
   if (Error error = listener->makeBuffer())
     return error;
   listener->thread = std::thread(&HostcallListener::listen, listener.get());
@@ -104,12 +115,12 @@ void HostcallListener::serveReadyPackets() {
   uint64_t entry = buffer->readyStack.exchange(0, std::memory_order_acquire);
   for (; entry; entry = headers[ready.back()].next) {
     if ((entry & indexMask) >= packetCount || ready.size() == packetCount)
-      return queue.fail("it overwrote the hostcall buffer");
+      return device.failKernel(nullptr, "it overwrote the hostcall buffer");
     ready.push_back(entry & indexMask);
   }
   for (uint64_t index : reverse(ready)) {
     if (Error error = servePacket(headers[index], payloads[index]))
-      queue.fail(toString(std::move(error)));
+      device.failKernel(nullptr, toString(std::move(error)));
     headers[index].control.fetch_and(~1u, std::memory_order_release);
   }
 }
@@ -135,7 +146,7 @@ Error HostcallListener::servePacket(const Header &header, Payloads &lanes) {
     hasPrinted = true;
   };
   // Old device libs report all 64 bits of EXEC from a wave of 32.
-  uint64_t active = header.activeLanes & maxUIntN(queue.runningWaveSize());
+  uint64_t active = header.activeLanes & maxUIntN(waveSize);
   for (; active; active &= active - 1) {
     PrintfDecoder::Payload &payload = lanes[countr_zero(active)];
     if (Error error = service == Printf ? printfDecoder.receive(payload, print)
@@ -148,38 +159,9 @@ Error HostcallListener::servePacket(const Header &header, Payloads &lanes) {
   return Error::success();
 }
 
-uint64_t HostcallListener::allocateForDevice(uint64_t size) {
-  // ockl tells a slab and a large block by the alignment of an address.
-  constexpr uint64_t slabBytes = 2 << 20;
-  uint64_t alignment = size == slabBytes ? slabBytes : 4096;
-  for (uint64_t slack : {uint64_t(0), alignment}) {
-    if (!size || size + slack < size)
-      break;
-    std::optional<void *> memory =
-        expectedToOptional(agent.allocate(Pool::Device, size + slack));
-    if (!memory)
-      break;
-    uint64_t start = reinterpret_cast<uintptr_t>(*memory);
-    uint64_t address = alignTo(start, alignment);
-    if (address - start <= slack) {
-      deviceAllocations[address] = *memory;
-      return address;
-    }
-    consumeError(agent.free(*memory));
-  }
-  return 0;
-}
-
 Error HostcallListener::serveMemoryRequest(PrintfDecoder::Payload &payload) {
-  uint64_t address = payload[0];
-  if (!address) {
-    payload[0] = allocateForDevice(payload[1]);
-    return Error::success();
-  }
-  auto allocation = deviceAllocations.extract(address);
-  if (!allocation)
-    return makeError("it freed {0:x}, which it had not allocated or had freed "
-                     "before",
-                     address);
-  return agent.free(allocation.mapped());
+  if (payload[0])
+    return device.heap.free(payload[0]);
+  payload[0] = device.heap.allocate(payload[1]);
+  return Error::success();
 }

@@ -5,24 +5,24 @@
 #ifndef HSACO_LIB_RUNTIME_HOSTCALL_H
 #define HSACO_LIB_RUNTIME_HOSTCALL_H
 
-#include "Agent.h"
+#include "DeviceHeap.h"
 #include "Printf.h"
 
 #include <atomic>
-#include <map>
 #include <mutex>
 #include <thread>
 
 namespace hsaco {
 
-class Queue;
+struct DeviceState;
 
-/// The hostcall buffer of one queue, and the thread that serves it.
+/// A hostcall buffer, and the thread that serves it. It has a packet for every
+/// wave that the device holds, so all queues share it.
 class HostcallListener {
 public:
   static llvm::Expected<std::unique_ptr<HostcallListener>>
-  start(const Agent &agent, Queue &queue);
-  ~HostcallListener() { stop(); }
+  start(DeviceState &device, unsigned waveSize);
+  ~HostcallListener();
 
   /// What a kernel's `hidden_hostcall_buffer` points to.
   void *address() const { return buffer; }
@@ -35,16 +35,15 @@ private:
   struct Header;
   using Payloads = PrintfDecoder::Payload[64];
 
-  HostcallListener(const Agent &agent, Queue &queue)
-      : agent(agent), queue(queue) {}
+  HostcallListener(DeviceState &device, unsigned waveSize);
   llvm::Error makeBuffer();
   void listen();
   llvm::Error servePacket(const Header &header, Payloads &lanes);
   llvm::Error serveMemoryRequest(PrintfDecoder::Payload &payload);
-  uint64_t allocateForDevice(uint64_t size);
 
   const Agent &agent;
-  Queue &queue;
+  DeviceState &device;
+  const unsigned waveSize;
   // Copies of the buffer's fields, which a faulty kernel could overwrite.
   Buffer *buffer = nullptr;
   Header *headers = nullptr;
@@ -54,8 +53,6 @@ private:
 
   std::mutex servingMutex;
   PrintfDecoder printfDecoder;
-  /// From the address that the device was given to the HSA allocation.
-  std::map<uint64_t, void *> deviceAllocations;
   std::atomic<bool> isStopping = false;
   std::thread thread;
 };

@@ -3,6 +3,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Kernargs.h"
+#include "hsaco/Runtime/Errors.h"
 #include "hsaco/Target/Error.h"
 
 #include "llvm/Support/MathExtras.h"
@@ -129,7 +130,7 @@ Error hsaco::checkLaunch(const Kernel &kernel, const Chip &chip,
                      toString(std::move(reason)));
   };
   if (Error error = checkArguments(kernel.kernargs, arguments))
-    return refuse(std::move(error));
+    return make_error<ArgumentError>(toString(refuse(std::move(error))));
   if (Error error = checkShape(kernel, shape))
     return refuse(std::move(error));
   if (Error error = checkLds(kernel, chip, shape, arguments))
@@ -193,10 +194,11 @@ static void writeField(char *segment, const KernelArgument &field,
 }
 
 /// Copies a value that may be a pointer into registered host memory.
-static void writePointer(char *place, const void *value, const Memory &memory) {
+static void writePointer(char *place, const void *value,
+                         const LaunchContext &context) {
   uintptr_t address;
   std::memcpy(&address, value, sizeof(address));
-  address = memory.toDevice(address).value_or(address);
+  address = context.memory.toKernelArgument(address, context.agent);
   std::memcpy(place, &address, sizeof(address));
 }
 
@@ -221,7 +223,7 @@ void hsaco::packKernargs(char *segment, const Kernel &kernel,
       writeField(segment, argument, placeInLds(argument, value, ldsEnd));
     else if (argument.kind == ArgumentKind::GlobalBuffer &&
              argument.size == sizeof(uintptr_t))
-      writePointer(segment + argument.offset, value, context.memory);
+      writePointer(segment + argument.offset, value, context);
     else
       std::memcpy(segment + argument.offset, value, argument.size);
   }

@@ -20,7 +20,8 @@ uint64_t totalLdsBytes(const Kernel &kernel, const LaunchShape &shape,
 
 /// Where the arguments that the launcher supplies come from.
 struct LaunchContext {
-  const Memory &memory;
+  Memory &memory;
+  const Agent &agent;
   const hsa_queue_t *queue;
   void *hostcallBuffer, *heap;
 };

@@ -1,4 +1,4 @@
-// Allocation, copies and host registration.
+// Allocation, host registration, and finding where an address lies.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
@@ -8,6 +8,8 @@
 #include "llvm/Support/MathExtras.h"
 
 #include <cstring>
+#include <sys/mman.h>
+#include <unistd.h>
 
 using namespace llvm;
 using namespace hsaco;
@@ -49,119 +51,272 @@ static bool release(std::map<uintptr_t, uint64_t> &counts, uintptr_t address) {
   return true;
 }
 
-Expected<void *> Memory::allocate(Pool pool, uint64_t size) {
+static uint64_t pageBytes() {
+  static const uint64_t bytes = sysconf(_SC_PAGESIZE);
+  return bytes;
+}
+
+static std::vector<hsa_agent_t> handlesOf(ArrayRef<Agent> agents) {
+  std::vector<hsa_agent_t> handles;
+  for (const Agent &agent : agents)
+    handles.push_back(agent.handle);
+  return handles;
+}
+
+Memory::Memory(ArrayRef<Agent> agents)
+    : gpus(handlesOf(agents)), agents(agents), hsa(agents.front().hsa) {}
+
+Expected<void *> Memory::allocate(const Agent &owner, Pool pool,
+                                  uint64_t size) {
   if (!size)
     return nullptr;
-  Expected<void *> address = agent.allocate(pool, size);
+  Expected<void *> address = owner.allocate(pool, size, gpus);
   if (address) {
+    bool isOnHost = owner.isOnHost(pool);
     std::lock_guard guard(mutex);
-    allocations[toInteger(*address)] = {size, pool};
+    allocations[toInteger(*address)] = {size, &owner, isOnHost, isOnHost};
   }
   return address;
 }
 
-Error Memory::free(void *address) {
-  if (!address)
-    return Error::success();
+Expected<Memory::Allocation> Memory::beginFree(void *address) {
   std::lock_guard guard(mutex);
-  if (!allocations.erase(toInteger(address)))
+  auto found = allocations.find(toInteger(address));
+  if (found == allocations.end() ||
+      std::exchange(found->second.isBeingFreed, true))
     return makeError("cannot free {0}: it is not the start of a device "
                      "allocation, or it was freed before",
                      address);
-  return agent.free(address);
+  return found->second;
 }
 
-bool Memory::isAllocated(uintptr_t address) const {
+Error Memory::finishFree(void *address) {
   std::lock_guard guard(mutex);
-  return findHolder(allocations, address) != allocations.end();
+  auto entry = allocations.extract(toInteger(address));
+  return entry ? entry.mapped().owner->free(address) : Error::success();
 }
 
-Expected<Memory::Place> Memory::locate(const void *pointer, uint64_t size,
-                                       StringRef role) const {
+bool Memory::isBeingFreed(uintptr_t address) const {
+  std::lock_guard guard(mutex);
+  auto found = findHolder(allocations, address);
+  return found != allocations.end() && found->second.isBeingFreed;
+}
+
+void Memory::freeAllOf(const Agent &owner) {
+  std::lock_guard guard(mutex);
+  for (auto &[start, allocation] : make_early_inc_range(allocations)) {
+    if (allocation.owner != &owner || allocation.isBeingFreed)
+      continue;
+    consumeError(owner.free(toPointer(start)));
+    allocations.erase(uintptr_t(start));
+  }
+}
+
+/// Gives `guest` access to an allocation, if the machine allows it.
+bool Memory::admit(uintptr_t start, Allocation &allocation,
+                   const Agent &guest) {
+  if (allocation.isOnHost || allocation.owner == &guest ||
+      is_contained(allocation.guests, &guest))
+    return true;
+  // Each call replaces the list of the one before.
+  SmallVector<hsa_agent_t> users = {allocation.owner->handle, guest.handle};
+  for (const Agent *other : allocation.guests)
+    users.push_back(other->handle);
+  if (!guest.canReach(*allocation.owner) ||
+      hsa.hsa_amd_agents_allow_access(users.size(), users.data(), nullptr,
+                                      toPointer(start)))
+    return false;
+  allocation.guests.push_back(&guest);
+  allocation.isShared = true;
+  return true;
+}
+
+bool Memory::connect(const Place &first, const Place &second) {
+  if (first.gpu->handle == second.gpu->handle)
+    return true;
+  std::lock_guard guard(mutex);
+  auto a = findHolder(allocations, toInteger(first.device)),
+       b = findHolder(allocations, toInteger(second.device));
+  return a != allocations.end() && b != allocations.end() &&
+         admit(a->first, a->second, *b->second.owner) &&
+         admit(b->first, b->second, *a->second.owner);
+}
+
+static Error checkFits(uint64_t offset, uint64_t size, uint64_t bufferBytes,
+                       StringRef role) {
+  if (offset <= bufferBytes && size <= bufferBytes - offset)
+    return Error::success();
+  return makeError("the {0} is too small: {1} bytes at offset {2} run past the "
+                   "end of a {3}-byte buffer",
+                   role, size, offset, bufferBytes);
+}
+
+/// Another client of the library, such as HIP, may have allocated it.
+Expected<Place> Memory::locateForeign(uintptr_t address, uint64_t size,
+                                      StringRef role) const {
+  char *pointer = static_cast<char *>(toPointer(address));
+  hsa_amd_pointer_info_t info{};
+  info.size = sizeof(info);
+  if (hsa.hsa_amd_pointer_info(pointer, &info, nullptr, nullptr, nullptr) ||
+      info.type == HSA_EXT_POINTER_TYPE_UNKNOWN)
+    return Place{pointer, nullptr, std::nullopt, /*isPageable=*/true};
+
+  auto onHost = [](char *host) {
+    return Place{host, nullptr, std::nullopt, /*isPageable=*/false,
+                 /*isForeign=*/true};
+  };
+  uint64_t offset = address - toInteger(info.agentBaseAddress);
+  if (info.type == HSA_EXT_POINTER_TYPE_LOCKED)
+    return onHost(offset < info.sizeInBytes
+                      ? static_cast<char *>(info.hostBaseAddress) + offset
+                      : pointer);
+  if (Error error = checkFits(offset, size, info.sizeInBytes, role))
+    return error;
+  hsa_device_type_t type = HSA_DEVICE_TYPE_GPU;
+  hsa.hsa_agent_get_info(info.agentOwner, HSA_AGENT_INFO_DEVICE, &type);
+  if (type == HSA_DEVICE_TYPE_CPU)
+    return onHost(pointer);
+  return Place{nullptr, pointer, info.agentOwner};
+}
+
+Expected<Place> Memory::locate(const void *pointer, uint64_t size,
+                               const Agent &user, StringRef role) {
+  auto at = [](uintptr_t address) {
+    return static_cast<char *>(toPointer(address));
+  };
   uintptr_t address = toInteger(pointer);
   if (!address)
     return makeError("the {0} is a null pointer", role);
   std::lock_guard guard(mutex);
   if (auto found = findHolder(allocations, address);
       found != allocations.end()) {
-    const auto &[start, allocation] = *found;
-    if (size > allocation.size - (address - start))
-      return makeError("the {0} is too small: {1} bytes at offset {2} run past "
-                       "the end of a {3}-byte buffer",
-                       role, size, address - start, allocation.size);
-    return Place{toPointer(address), allocation.pool == Pool::Device};
-  }
-  if (findHolder(regions, address) == regions.end())
-    for (const auto &[start, region] : regions)
-      for (const Lock &lock : region.locks)
-        if (address - lock.device < lock.size)
-          return Place{toPointer(address - lock.device + lock.host), false};
-  return Place{toPointer(address), false};
-}
-
-Error Memory::copy(void *to, const void *from, uint64_t size) {
-  if (!size || to == from)
-    return Error::success();
-  Expected<Place> target = locate(to, size, "destination of a copy");
-  if (!target)
-    return target.takeError();
-  Expected<Place> source = locate(from, size, "source of a copy");
-  if (!source)
-    return source.takeError();
-  return agent.hsa.check(
-      agent.hsa.hsa_memory_copy(target->address, source->address, size),
-      "copy " + Twine(size) + " bytes");
-}
-
-Error Memory::fill(void *to, uint32_t value, unsigned width, uint64_t count) {
-  if (!count)
-    return Error::success();
-  uint64_t size = SaturatingMultiply<uint64_t>(count, width);
-  Expected<Place> place = locate(to, size, "destination of a memset");
-  if (!place)
-    return place.takeError();
-  char *start = static_cast<char *>(place->address);
-  if (!place->isOnDevice) {
-    for (uint64_t offset = 0; offset < size; offset += width)
-      std::memcpy(start + offset, &value, width);
-    return Error::success();
+    auto &[start, allocation] = *found;
+    if (allocation.isBeingFreed)
+      return makeError("the {0} is in a {1}-byte buffer that was already freed",
+                       role, allocation.size);
+    if (Error error = checkFits(address - start, size, allocation.size, role))
+      return error;
+    allocation.isShared |= allocation.owner != &user;
+    if (allocation.isOnHost)
+      return Place{at(address), at(address)};
+    return Place{nullptr, at(address), allocation.owner->handle};
   }
 
-  // HSA fills aligned words; the bytes before and after them are copied.
-  uint32_t word = width == 2 ? (value & 0xffff) * 0x10001 : value;
-  uint64_t head = std::min<uint64_t>(-toInteger(start) % 4, size);
-  uint64_t words = (size - head) / 4, tail = (size - head) % 4;
-  uint32_t shifted = rotr(word, 8 * head);
-  if (Error error = copy(start, &word, head))
-    return error;
-  if (Error error = copy(start + size - tail, &shifted, tail))
-    return error;
-  if (!words)
-    return Error::success();
-  return agent.hsa.check(
-      agent.hsa.hsa_amd_memory_fill(start + head, shifted, words),
-      "fill device memory");
+  auto region = findHolder(regions, address);
+  if (region == regions.end()) {
+    auto lock = findHolder(locksByDeviceAddress, address);
+    if (lock == locksByDeviceAddress.end()) {
+      Expected<Place> place = locateForeign(address, size, role);
+      if (auto next = regions.upper_bound(address);
+          place && next != regions.end() && next->first - address < size)
+        place->isPageable = false;
+      return place;
+    }
+    address += lock->second.host - lock->first;
+    region = findHolder(regions, address);
+  }
+  if (region == regions.end() ||
+      size > region->second.size - (address - region->first))
+    return Place{at(address)};
+  const Lock &lock = region->second.locks.back();
+  return Place{at(address), at(lock.device + (address - lock.host))};
 }
 
-Expected<Memory::Lock> Memory::lock(uintptr_t start, uintptr_t end) {
-  hsa_agent_t gpu = agent.handle;
+Expected<Memory::Lock> Memory::pin(const Agent &agent, uintptr_t start,
+                                   uintptr_t end) {
+  // Fine-grained, so that neither side needs a fence to see the other's writes.
   void *device = nullptr;
-  if (Error error = agent.hsa.check(
-          agent.hsa.hsa_amd_memory_lock(toPointer(start), end - start, &gpu, 1,
-                                        &device),
-          "register " + Twine(end - start) + " bytes of host memory"))
+  if (Error error =
+          hsa.check(hsa.hsa_amd_memory_lock_to_pool(
+                        toPointer(start), end - start,
+                        const_cast<hsa_agent_t *>(gpus.data()), gpus.size(),
+                        agent.pool(Pool::Shared), 0, &device),
+                    "register " + Twine(end - start) + " bytes of host memory"))
     return error;
+  lockStarts.insert(start);
   return Lock{start, toInteger(device), end - start};
 }
 
-Error Memory::registerHost(void *address, uint64_t size) {
+/// Linux 5.14 and later can tell without a signal.
+static bool isReadOnly(uintptr_t start, uintptr_t end) {
+  constexpr int populateRead = 22, populateWrite = 23;
+  uintptr_t page = alignDown(start, pageBytes());
+  return madvise(toPointer(page), 1, populateWrite) != 0 &&
+         madvise(toPointer(page), end - page, populateRead) == 0;
+}
+
+Expected<Memory::Lock> Memory::lock(const Agent &agent, uintptr_t start,
+                                    uintptr_t end) {
+  Expected<Lock> lock = pin(agent, start, end);
+  // Without SVM the driver pins only writable memory.
+  if (!lock && isReadOnly(start, end)) {
+    consumeError(lock.takeError());
+    // The copy is aligned as the original is.
+    uint64_t offset = start % pageBytes();
+    Expected<void *> copy =
+        agent.allocate(Pool::Shared, offset + end - start, gpus);
+    if (!copy)
+      return copy.takeError();
+    uintptr_t device = toInteger(*copy) + offset;
+    std::memcpy(toPointer(device), toPointer(start), end - start);
+    lock = Lock{start, device, end - start, /*isCopy=*/true};
+  }
+  if (lock)
+    locksByDeviceAddress[lock->device] = *lock;
+  return lock;
+}
+
+Error Memory::unlock(const Lock &lock) {
+  locksByDeviceAddress.erase(lock.device);
+  if (lock.isCopy)
+    return agents.front().free(toPointer(alignDown(lock.device, pageBytes())));
+  lockStarts.erase(lockStarts.find(lock.host));
+  return hsa.call(
+      [&] { return hsa.hsa_amd_memory_unlock(toPointer(lock.host)); },
+      "unregister host memory");
+}
+
+Error Memory::unlockAll(const Region &region) {
+  Error errors = Error::success();
+  for (const Lock &lock : reverse(region.locks))
+    errors = joinErrors(std::move(errors), unlock(lock));
+  return errors;
+}
+
+/// Unlocking names only the start, so without SVM two locks with one start can
+/// never be undone. One may as well start earlier in the same page.
+uintptr_t Memory::unusedLockStart(uintptr_t start) const {
+  while (lockStarts.count(start) && start % pageBytes())
+    --start;
+  return start;
+}
+
+Expected<bool> Memory::withPinned(const Agent &agent, char *host, uint64_t size,
+                                  function_ref<Error(char *)> use) {
+  std::unique_lock guard(mutex);
+  if (lockStarts.count(toInteger(host)))
+    return false;
+  std::optional<Lock> lock =
+      expectedToOptional(pin(agent, toInteger(host), toInteger(host) + size));
+  if (!lock)
+    return false;
+  guard.unlock();
+  Error error = use(static_cast<char *>(toPointer(lock->device)));
+  guard.lock();
+  if (Error errors = joinErrors(std::move(error), unlock(*lock)))
+    return errors;
+  return true;
+}
+
+Expected<bool> Memory::registerHost(const Agent &agent, void *address,
+                                    uint64_t size, bool isIdle) {
   uintptr_t start = toInteger(address), end = start + size;
   if (end < start)
     return makeError("cannot register {0} bytes at {1}", size, address);
   std::lock_guard guard(mutex);
   if (!size || findHolder(allocations, start) != allocations.end()) {
     ++idleRegistrations[start];
-    return Error::success();
+    return true;
   }
 
   auto first = findHolder(regions, start);
@@ -175,25 +330,39 @@ Error Memory::registerHost(void *address, uint64_t size) {
         std::max(high, std::prev(last)->first + std::prev(last)->second.size);
     if (low == first->first && high - low == first->second.size) {
       ++first->second.registrations[start];
-      return Error::success();
+      return true;
     }
   }
 
-  Expected<Lock> covering = lock(low, high);
+  if (uintptr_t taken = unusedLockStart(low);
+      lockStarts.count(taken) && first != last && !first->second.isExposed) {
+    if (!isIdle)
+      return false;
+    // A lock that starts with its page has to make way.
+    if (Error error = unlockAll(first->second))
+      return error;
+    first->second.locks.clear();
+  }
+
+  Expected<Lock> covering = lock(agent, unusedLockStart(low), high);
   if (!covering && first != last) {
     // Programs free memory without unregistering it, so the older ranges may
     // be gone. They are dropped, and the new one is locked alone.
     consumeError(covering.takeError());
     low = start;
     high = end;
-    covering = lock(low, high);
+    covering = lock(agent, unusedLockStart(low), high);
   }
-  if (!covering)
+  if (!covering) {
+    if (first != last && first->second.locks.empty())
+      regions.erase(first);
     return covering.takeError();
+  }
 
   Region merged{high - low};
   for (auto &[oldStart, old] : make_range(first, last)) {
     append_range(merged.locks, old.locks);
+    merged.isExposed |= old.isExposed;
     merged.registrations.merge(old.registrations);
   }
   merged.registrations.erase(merged.registrations.begin(),
@@ -204,7 +373,7 @@ Error Memory::registerHost(void *address, uint64_t size) {
   ++merged.registrations[start];
   regions.erase(first, last);
   regions.emplace(low, std::move(merged));
-  return Error::success();
+  return true;
 }
 
 Error Memory::unregisterHost(void *address) {
@@ -219,23 +388,40 @@ Error Memory::unregisterHost(void *address) {
                      address);
   if (!found->second.registrations.empty())
     return Error::success();
-
-  Error errors = Error::success();
-  for (const Lock &lock : reverse(found->second.locks))
-    errors = joinErrors(
-        std::move(errors),
-        agent.hsa.check(agent.hsa.hsa_amd_memory_unlock(toPointer(lock.host)),
-                        "unregister host memory"));
-  regions.erase(found);
-  return errors;
+  return unlockAll(regions.extract(found).mapped());
 }
 
-std::optional<uintptr_t> Memory::toDevice(uintptr_t address) const {
+void Memory::unregisterAll() {
   std::lock_guard guard(mutex);
-  auto found = findRange(regions, address);
+  for (const auto &[start, region] : std::exchange(regions, {}))
+    consumeError(unlockAll(region));
+}
+
+uintptr_t Memory::toKernelArgument(uintptr_t address, const Agent &user) {
+  std::lock_guard guard(mutex);
+  auto region = findRange(regions, address);
+  if (region == regions.end() && agents.size() == 1)
+    return address;
   // What lies just past a region may be an allocation, which needs no change.
-  if (found == regions.end() ||
-      findHolder(allocations, address) != allocations.end())
+  if (auto found = findHolder(allocations, address);
+      found != allocations.end()) {
+    admit(found->first, found->second, user);
+    return address;
+  }
+  if (region == regions.end())
+    return address;
+  const Lock &lock = region->second.locks.back();
+  return lock.device + (address - lock.host);
+}
+
+std::optional<uintptr_t> Memory::exposeDeviceAddress(uintptr_t address) {
+  std::lock_guard guard(mutex);
+  if (findHolder(allocations, address) != allocations.end())
+    return address;
+  auto region = findRange(regions, address);
+  if (region == regions.end())
     return std::nullopt;
-  return found->second.locks.back().device + (address - found->first);
+  region->second.isExposed = true;
+  const Lock &lock = region->second.locks.back();
+  return lock.device + (address - lock.host);
 }

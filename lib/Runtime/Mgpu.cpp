@@ -2,30 +2,16 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "hsaco/Runtime/Mgpu.h"
-#include "hsaco/Runtime/Module.h"
+#include "MgpuProcess.h"
 #include "hsaco/Target/Error.h"
 
-#include "llvm/ADT/Hashing.h"
-#include "llvm/ADT/SetVector.h"
-
-#include <cstdio>
-#include <mutex>
-#include <unistd.h>
+#include <cstdarg>
 
 using namespace llvm;
 using namespace hsaco;
+using namespace hsaco::mgpu;
 
 namespace {
-struct MgpuModule {
-  std::unique_ptr<Module> module;
-  /// MLIR asks for the kernel before every launch, always with the same
-  /// constant, so that constant's address finds the earlier answer.
-  std::array<std::atomic<const LoadedKernel *>, 256> recent{};
-};
-
-using Event = std::atomic<uint64_t>;
-
 /// The start of a memref descriptor. The sizes and strides follow.
 struct MemRefHeader {
   char *allocated, *aligned;
@@ -37,96 +23,52 @@ struct MemRef1d {
   int64_t offset, size, stride;
 };
 
-/// Never destroyed: global destructors unload modules.
-struct Process {
-  std::mutex mutex;
-  std::atomic<Device *> device = nullptr;
-  SetVector<MgpuModule *> modules;
-  /// Set once the HSA library's own destructors may have run.
-  std::atomic<bool> hasEnded = false;
+/// The dimensions of a strided copy or memset.
+struct Dimensions {
+  SmallVector<int64_t, 4> sizes, toStrides, fromStrides;
 };
 } // namespace
 
-static Process &process() {
-  static auto *instance = new Process;
-  return *instance;
-}
+/// From mgpuSetLocation, for this thread's next operation.
+static thread_local const char *nextPlace = "";
 
-/// These functions have no way to return an error.
-static void check(Error error) {
-  if (!error)
-    return;
-  // Held for good: one thread reports, and no device output follows.
-  flockfile(stdout);
-  std::fflush(stdout);
-  std::fprintf(stderr, "error: %s\n", toString(std::move(error)).c_str());
-  std::fflush(nullptr);
-  // Exit handlers would wait for a device that may never finish.
-  _exit(1);
-}
-
-template <typename T>
-static T check(Expected<T> value) {
-  check(value.takeError());
-  return *value;
-}
-
-/// A mistake of the host ends the run too, but after what the kernels before it
-/// have to print.
-static void checkAfterPending(Error error) {
-  if (!error)
-    return;
-  finishMgpu();
-  check(std::move(error));
-}
-
-template <typename T>
-static T checkAfterPending(Expected<T> value) {
-  checkAfterPending(value.takeError());
-  return std::forward<T>(*value);
-}
-
-static void unload(MgpuModule *handle) {
-  std::unique_ptr<MgpuModule> owner(handle);
-  check(Module::unload(std::move(owner->module)));
-}
-
-/// A program's global destructors run after the HSA library's, so its modules
-/// are unloaded here, while their fini kernels can still run.
-static void endProcess() {
-  finishMgpu();
-  std::lock_guard guard(process().mutex);
-  while (!process().modules.empty())
-    unload(process().modules.pop_back_val());
-  process().hasEnded = true;
-}
-
-Expected<DeviceInfo> hsaco::openMgpuDevice(const DeviceOptions &options) {
-  Expected<Device &> device = Device::open(options);
-  if (!device)
-    return device.takeError();
-  if (!process().device.exchange(&*device))
-    std::atexit(endProcess);
-  return device->info();
-}
-
-static Device &device() {
-  if (!process().device)
-    check(openMgpuDevice(check(DeviceOptions::fromEnvironment())));
-  return *process().device;
-}
-
-void hsaco::finishMgpu() {
-  if (process().device && !process().hasEnded)
-    check(device().synchronize());
-  std::fflush(stdout);
-}
+static StringRef takePlace() { return std::exchange(nextPlace, ""); }
 
 static void launch(const LoadedKernel *kernel, const LaunchShape &shape,
-                   const LaunchArguments &arguments) {
+                   const LaunchArguments &arguments, void *stream) {
+  StringRef place = takePlace();
   // A loop with no iterations may have become a grid with no blocks.
   if (*min_element(shape.grid) != 0)
-    checkAfterPending(device().launch(*kernel, shape, arguments));
+    checkAfterPending(
+        streamForWork(stream)->launch(*kernel, shape, arguments, place));
+}
+
+/// A copy or a memset on the default stream is done when its call returns.
+static void transfer(void *handle, function_ref<Error(Stream &)> start) {
+  std::shared_ptr<Stream> stream = streamForWork(handle);
+  checkAfterPending(start(*stream));
+  if (!handle)
+    checkAfterPending(stream->synchronize());
+}
+
+template <typename Value>
+static void fill(void *to, Value value, size_t count, void *handle) {
+  transfer(handle, [&](Stream &stream) {
+    return stream.fill(to, {reinterpret_cast<char *>(&value), sizeof(value)},
+                       count, takePlace());
+  });
+}
+
+static Dimensions readDimensions(std::va_list values, int64_t rank,
+                                 int64_t elementBytes, bool hasSource) {
+  Dimensions dimensions;
+  while (rank--) {
+    dimensions.sizes.push_back(va_arg(values, int64_t));
+    dimensions.toStrides.push_back(va_arg(values, uint64_t) * elementBytes);
+    if (hasSource)
+      dimensions.fromStrides.push_back(va_arg(values, uint64_t) * elementBytes);
+  }
+  return dimensions;
 }
 
 /// The bytes from a memref's base pointer, which is what kernels are given, to
@@ -150,63 +92,41 @@ extentOf(int64_t rank, const MemRefHeader *memref, int64_t elementBytes) {
 static MemRef1d toDeviceMemRef(MemRef1d memref) {
   if (memref.size)
     memref.allocated = memref.aligned =
-        checkAfterPending(device().deviceAddress(memref.aligned));
+        checkAfterPending(currentDevice().deviceAddress(memref.aligned));
   return memref;
 }
 
 extern "C" {
 
-MgpuModule *mgpuModuleLoad(const void *image, size_t size) {
-  Expected<std::unique_ptr<Module>> module =
-      Module::load(device(), image, size);
-  if (!module)
-    checkAfterPending(makeError("cannot load a GPU module: {0}",
-                                toString(module.takeError())));
-  auto *handle = new MgpuModule{std::move(*module)};
-  std::lock_guard guard(process().mutex);
-  process().modules.insert(handle);
-  return handle;
+Binary *mgpuModuleLoad(const void *image, size_t size) {
+  return loadBinary(image, size);
 }
 
-MgpuModule *mgpuModuleLoadJIT(const void *, int32_t) {
+Binary *mgpuModuleLoadJIT(const void *, int32_t) {
   checkAfterPending(makeError("cannot load a GPU module that holds assembly "
                               "text; compile it to a binary (format=bin)"));
   return nullptr;
 }
 
-void mgpuModuleUnload(MgpuModule *handle) {
-  std::unique_lock guard(process().mutex);
-  if (!process().modules.remove(handle))
-    return;
-  guard.unlock();
-  unload(handle);
-}
+void mgpuModuleUnload(Binary *binary) { unloadBinary(binary); }
 
-const LoadedKernel *mgpuModuleGetFunction(MgpuModule *handle,
-                                          const char *name) {
-  if (!handle || process().hasEnded)
-    checkAfterPending(makeError(
-        "cannot launch kernel '{0}': its module is not loaded", name));
-  auto &recent = handle->recent[hash_value(name) % handle->recent.size()];
-  const LoadedKernel *kernel = recent;
-  if (!kernel || kernel->kernel->name != name)
-    recent = kernel = &checkAfterPending(handle->module->findKernel(name));
-  return kernel;
+const LoadedKernel *mgpuModuleGetFunction(Binary *binary, const char *name) {
+  return &findKernel(binary, name);
 }
 
 void mgpuLaunchKernel(const LoadedKernel *kernel, intptr_t gridX,
                       intptr_t gridY, intptr_t gridZ, intptr_t blockX,
                       intptr_t blockY, intptr_t blockZ, int32_t sharedBytes,
-                      void *, void **values, void **, size_t count) {
+                      void *stream, void **values, void **, size_t count) {
   launch(kernel, {{gridX, gridY, gridZ}, {blockX, blockY, blockZ}, sharedBytes},
-         {values, nullptr, count});
+         {values, nullptr, count}, stream);
 }
 
 void mgpuLaunchClusterKernel(const LoadedKernel *kernel, intptr_t clusterX,
                              intptr_t clusterY, intptr_t clusterZ,
                              intptr_t gridX, intptr_t gridY, intptr_t gridZ,
                              intptr_t blockX, intptr_t blockY, intptr_t blockZ,
-                             int32_t sharedBytes, void *, void **values,
+                             int32_t sharedBytes, void *stream, void **values,
                              void **) {
   if (clusterX != 1 || clusterY != 1 || clusterZ != 1)
     checkAfterPending(makeError("cannot launch kernel '{0}' in clusters of "
@@ -214,64 +134,121 @@ void mgpuLaunchClusterKernel(const LoadedKernel *kernel, intptr_t clusterX,
                                 kernel->kernel->name, clusterX, clusterY,
                                 clusterZ));
   launch(kernel, {{gridX, gridY, gridZ}, {blockX, blockY, blockZ}, sharedBytes},
-         {values, nullptr, kernel->kernel->kernargs.explicitArguments.size()});
+         {values, nullptr, kernel->kernel->kernargs.explicitArguments.size()},
+         stream);
 }
 
-// The device does all work in program order, which is every order that streams
-// and events can ask for. So a stream has no state, and costs nothing when a
-// program forgets to destroy it.
-void *mgpuStreamCreate() { return &process(); }
+void *mgpuStreamCreate() { return createStream(); }
 
-void mgpuStreamDestroy(void *) {}
-
-void mgpuStreamWaitEvent(void *, Event *) {}
-
-void mgpuStreamSynchronize(void *) {
-  if (!process().hasEnded)
-    check(device().synchronize());
+void mgpuStreamDestroy(void *stream) {
+  if (!hasEnded())
+    destroyStream(stream);
 }
 
-Event *mgpuEventCreate() { return new Event(0); }
+void mgpuStreamWaitEvent(void *stream, Event *event) {
+  if (!hasEnded())
+    check(findStream(stream)->wait(*event));
+}
+
+void mgpuStreamSynchronize(void *handle) {
+  if (hasEnded())
+    return;
+  std::shared_ptr<Stream> stream = findStream(handle);
+  // As in HIP, the null stream stands for all of them.
+  checkAfterPending(handle ? stream->synchronize()
+                           : stream->device().synchronize());
+}
+
+Event *mgpuEventCreate() { return new Event(currentDevice()); }
 
 void mgpuEventDestroy(Event *event) { delete event; }
 
-void mgpuEventRecord(Event *event, void *) { *event = device().mark(); }
+void mgpuEventRecord(Event *event, void *stream) {
+  if (!hasEnded())
+    checkAfterPending(findStream(stream)->record(*event));
+}
 
 void mgpuEventSynchronize(Event *event) {
-  if (!process().hasEnded)
-    check(device().waitFor(*event));
+  if (!hasEnded())
+    checkAfterPending(event->synchronize());
 }
+
+/// In milliseconds. Waits for both events.
+float mgpuEventElapsedTime(Event *start, Event *end) {
+  mgpuEventSynchronize(start);
+  mgpuEventSynchronize(end);
+  return checkAfterPending(Event::millisecondsBetween(*start, *end));
+}
+
+/// Names the source line of this thread's next launch, copy, memset or free.
+void mgpuSetLocation(const char *place) { nextPlace = place; }
 
 void *mgpuMemAlloc(uint64_t size, void *, uint8_t isHostShared) {
-  return checkAfterPending(
-      device().allocate(size, isHostShared ? Device::MemoryKind::HostShared
-                                           : Device::MemoryKind::DeviceOnly));
+  return checkAfterPending(currentDevice().allocate(
+      size, isHostShared ? Device::MemoryKind::HostShared
+                         : Device::MemoryKind::DeviceOnly));
 }
 
-void mgpuMemFree(void *address, void *) {
-  if (!process().hasEnded)
-    check(device().free(address));
+void mgpuMemFree(void *address, void *handle) {
+  if (hasEnded())
+    return;
+  std::shared_ptr<Stream> stream = streamForWork(handle);
+  checkAfterPending(handle ? stream->free(address, takePlace())
+                           : stream->device().free(address, takePlace()));
+  checkAfterPending(stream->device().checkHealth());
 }
 
-void mgpuMemcpy(void *to, const void *from, size_t size, void *) {
-  check(device().copy(to, from, size));
+void mgpuMemcpy(void *to, const void *from, size_t size, void *handle) {
+  std::shared_ptr<Stream> stream = streamForWork(handle);
+  checkAfterPending(handle
+                        ? stream->copy(to, from, size, takePlace())
+                        : stream->device().copy(to, from, size, takePlace()));
 }
 
-void mgpuMemset16(void *to, uint16_t value, size_t count, void *) {
-  check(device().fill16(to, value, count));
+/// `to` and `from` are the first elements. For each dimension there follow its
+/// size and the two strides, in elements and as int64_t.
+void mgpuMemcpyStrided(void *to, const void *from, int64_t elementBytes,
+                       void *handle, int64_t rank, ...) {
+  std::va_list values;
+  va_start(values, rank);
+  Dimensions shape = readDimensions(values, rank, elementBytes, true);
+  va_end(values);
+  transfer(handle, [&](Stream &stream) {
+    return stream.copy({to, shape.toStrides}, {from, shape.fromStrides},
+                       shape.sizes, elementBytes, takePlace());
+  });
 }
 
-void mgpuMemset32(void *to, uint32_t value, size_t count, void *) {
-  check(device().fill32(to, value, count));
+void mgpuMemset16(void *to, uint16_t value, size_t count, void *stream) {
+  fill(to, value, count, stream);
+}
+
+void mgpuMemset32(void *to, uint32_t value, size_t count, void *stream) {
+  fill(to, value, count, stream);
+}
+
+/// For each dimension there follow its size and its stride.
+void mgpuMemsetStrided(void *to, const char *element, int64_t elementBytes,
+                       void *handle, int64_t rank, ...) {
+  std::va_list values;
+  va_start(values, rank);
+  Dimensions shape = readDimensions(values, rank, elementBytes, false);
+  va_end(values);
+  transfer(handle, [&](Stream &stream) {
+    return stream.fill({to, shape.toStrides}, shape.sizes,
+                       StringRef(element, elementBytes), takePlace());
+  });
 }
 
 void mgpuMemHostRegister(void *address, uint64_t size) {
-  checkAfterPending(device().registerHost(address, size));
+  checkAfterPending(currentDevice().registerHost(address, size));
 }
 
 void mgpuMemHostUnregister(void *address) {
-  if (!process().hasEnded)
-    check(device().unregisterHost(address));
+  if (hasEnded())
+    return;
+  checkAfterPending(currentDevice().unregisterHost(address));
+  checkAfterPending(currentDevice().checkHealth());
 }
 
 void mgpuMemHostRegisterMemRef(int64_t rank, const MemRefHeader *memref,
@@ -297,13 +274,7 @@ MemRef1d mgpuMemGetDeviceMemRef1dInt32(void *allocated, void *aligned,
   return toDeviceMemRef({allocated, aligned, offset, size, stride});
 }
 
-void mgpuSetDefaultDevice(int32_t index) {
-  if (index != 0)
-    checkAfterPending(makeError("cannot select device {0}: a process uses one "
-                                "device, number 0; choose the GPU with "
-                                "ROCR_VISIBLE_DEVICES",
-                                index));
-}
+void mgpuSetDefaultDevice(int32_t index) { setCurrentDevice(index); }
 
 } // extern "C"
 
@@ -315,6 +286,7 @@ ArrayRef<std::pair<StringRef, void *>> hsaco::mgpuFunctions() {
   static const std::pair<StringRef, void *> functions[] = {
       HSACO_FUNCTION(mgpuEventCreate),
       HSACO_FUNCTION(mgpuEventDestroy),
+      HSACO_FUNCTION(mgpuEventElapsedTime),
       HSACO_FUNCTION(mgpuEventRecord),
       HSACO_FUNCTION(mgpuEventSynchronize),
       HSACO_FUNCTION(mgpuLaunchClusterKernel),
@@ -328,13 +300,16 @@ ArrayRef<std::pair<StringRef, void *>> hsaco::mgpuFunctions() {
       HSACO_FUNCTION(mgpuMemHostUnregister),
       HSACO_FUNCTION(mgpuMemHostUnregisterMemRef),
       HSACO_FUNCTION(mgpuMemcpy),
+      HSACO_FUNCTION(mgpuMemcpyStrided),
       HSACO_FUNCTION(mgpuMemset16),
       HSACO_FUNCTION(mgpuMemset32),
+      HSACO_FUNCTION(mgpuMemsetStrided),
       HSACO_FUNCTION(mgpuModuleGetFunction),
       HSACO_FUNCTION(mgpuModuleLoad),
       HSACO_FUNCTION(mgpuModuleLoadJIT),
       HSACO_FUNCTION(mgpuModuleUnload),
       HSACO_FUNCTION(mgpuSetDefaultDevice),
+      HSACO_FUNCTION(mgpuSetLocation),
       HSACO_FUNCTION(mgpuStreamCreate),
       HSACO_FUNCTION(mgpuStreamDestroy),
       HSACO_FUNCTION(mgpuStreamSynchronize),

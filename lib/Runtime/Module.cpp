@@ -3,13 +3,11 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "hsaco/Runtime/Module.h"
-#include "Agent.h"
+#include "DeviceState.h"
 #include "ReadableMemory.h"
 #include "hsaco/CodeObject/CodeObject.h"
 #include "hsaco/CodeObject/Image.h"
 #include "hsaco/Target/Error.h"
-
-#include "llvm/Support/BuryPointer.h"
 
 #include <cstdio>
 
@@ -21,13 +19,14 @@ struct Module::Executable {
   Executable(const Agent &agent, StringRef bytes, CodeObject object)
       : agent(agent), bytes(bytes.begin(), bytes.end()),
         object(std::move(object)) {}
-  ~Executable() {
+  void destroy() {
     if (handle.handle)
-      agent.hsa.hsa_executable_destroy(handle);
+      agent.hsa.hsa_executable_destroy(std::exchange(handle, {}));
     if (reader.handle)
-      agent.hsa.hsa_code_object_reader_destroy(reader);
+      agent.hsa.hsa_code_object_reader_destroy(std::exchange(reader, {}));
   }
-  Error load();
+  hsa_status_t create();
+  Error load(const Device &device);
   Expected<uint64_t> findDescriptor(const Kernel &kernel) const;
 
   const Agent &agent;
@@ -36,6 +35,7 @@ struct Module::Executable {
   CodeObject object;
   hsa_code_object_reader_t reader{};
   hsa_executable_t handle{};
+  std::vector<KernelSignature> signatures;
   std::vector<LoadedKernel> kernels;
 };
 
@@ -54,7 +54,7 @@ Module::Executable::findDescriptor(const Kernel &kernel) const {
   return address;
 }
 
-Error Module::Executable::load() {
+hsa_status_t Module::Executable::create() {
   const HsaLibrary &hsa = agent.hsa;
   hsa_status_t status = hsa.hsa_code_object_reader_create_from_memory(
       bytes.data(), bytes.size(), &reader);
@@ -67,10 +67,28 @@ Error Module::Executable::load() {
         handle, agent.handle, reader, nullptr, nullptr);
   if (!status)
     status = hsa.hsa_executable_freeze(handle, nullptr);
-  if (Error error = hsa.check(status, "load the code object (version " +
-                                          Twine(object.version) + ", " +
-                                          object.target.str() + ")"))
+  return status;
+}
+
+Error Module::Executable::load(const Device &device) {
+  if (object.target.chip->isGeneric() && !agent.runsGenericCode)
+    return makeError("the code is built for {0}, and {1} loads no generic code "
+                     "on this GPU; compile for {2}, or install a newer ROCm",
+                     object.target.str(), agent.hsa.path,
+                     agent.info.target.chip->name);
+  if (Error error = agent.hsa.call([&] { return create(); },
+                                   "load the code object (version " +
+                                       Twine(object.version) + ", " +
+                                       object.target.str() + ")"))
     return error;
+
+  // Without signatures, a kernel can still be launched by its metadata.
+  if (!object.signatures.empty())
+    if (auto decoded = expectedToOptional(decodeSignatures(object.signatures)))
+      signatures = std::move(*decoded);
+  StringMap<const KernelSignature *> signatureOf;
+  for (const KernelSignature &signature : signatures)
+    signatureOf[signature.name] = &signature;
 
   for (Kernel &kernel : object.kernels) {
     uint64_t descriptor = 0;
@@ -78,7 +96,12 @@ Error Module::Executable::load() {
       if (Error error = findDescriptor(kernel).moveInto(descriptor))
         kernel.report(Problem::Severity::Unlaunchable,
                       toString(std::move(error)));
-    kernels.push_back({&kernel, descriptor});
+    const KernelSignature *signature = signatureOf.lookup(kernel.name);
+    if (signature &&
+        sum_of(map_range(signature->arguments, kernelArgumentCount)) !=
+            kernel.kernargs.explicitArguments.size())
+      signature = nullptr;
+    kernels.push_back({&kernel, descriptor, &device, signature});
   }
   return Error::success();
 }
@@ -89,8 +112,23 @@ static void printWarnings(ArrayRef<Problem> problems) {
       std::fprintf(stderr, "warning: %s\n", problem.message.c_str());
 }
 
-Module::Module(Device &device) : device(device) {}
-Module::~Module() = default;
+Module::Module(Device &owner) : device(owner.shared_from_this()) {
+  std::lock_guard guard(device->modulesMutex);
+  device->modules.insert(this);
+}
+
+Module::~Module() {
+  if (device->isForked())
+    return;
+  std::lock_guard guard(device->modulesMutex);
+  device->modules.erase(this);
+  destroyExecutables();
+}
+
+void Module::destroyExecutables() {
+  for (const std::unique_ptr<Executable> &executable : executables)
+    executable->destroy();
+}
 
 Error Module::add(StringRef bytes) {
   Expected<CodeObject> object = CodeObject::read(bytes);
@@ -99,13 +137,19 @@ Error Module::add(StringRef bytes) {
   if (Error error = object->checkLoadable())
     return error;
   printWarnings(object->problems);
-  Executable &executable = *executables.emplace_back(
-      std::make_unique<Executable>(device.agent(), bytes, std::move(*object)));
-  if (Error error = executable.load())
+  Executable &executable =
+      *executables.emplace_back(std::make_unique<Executable>(
+          device->state.agent, bytes, std::move(*object)));
+  if (Error error = executable.load(*device))
     return error;
-  for (const LoadedKernel &loaded : executable.kernels)
-    if (Entry &entry = kernels[loaded.kernel->name]; !entry.loaded)
-      entry.loaded = &loaded;
+  for (const LoadedKernel &loaded : executable.kernels) {
+    Entry &entry = kernels[loaded.kernel->name];
+    if (entry.loaded)
+      continue;
+    entry.loaded = &loaded;
+    if (loaded.kernel->kind == Kernel::Kind::Normal)
+      names.push_back(loaded.kernel->name);
+  }
   return Error::success();
 }
 
@@ -117,20 +161,20 @@ Error Module::runKernels(Kernel::Kind kind) {
         continue;
       if (Error error = loaded.kernel->checkLaunchable())
         return error;
-      if (Error error = device.launch(loaded, LaunchShape(), LaunchArguments()))
+      if (Error error =
+              device->launch(loaded, LaunchShape(), LaunchArguments()))
         return error;
       hasLaunched = true;
     }
   }
-  return hasLaunched ? device.synchronize() : Error::success();
+  return hasLaunched ? device->synchronize() : Error::success();
 }
 
-/// Frees `module` if the device is idle. A dead queue may still refer to it.
+/// Frees `module` once the device is idle, as it is after a failure too.
 static Error discard(Device &device, std::unique_ptr<Module> module,
                      Error error) {
   Error pending = device.synchronize();
-  if (pending)
-    BuryPointer(std::move(module));
+  module.reset();
   if (!error)
     return pending;
   consumeError(std::move(pending));
@@ -139,6 +183,8 @@ static Error discard(Device &device, std::unique_ptr<Module> module,
 
 Expected<std::unique_ptr<Module>>
 Module::load(Device &device, const void *image, uint64_t size) {
+  if (Error error = device.checkOpen())
+    return error;
   if (!image)
     return makeError("the image is a null pointer");
   if (!size)
@@ -157,9 +203,11 @@ Module::load(Device &device, const void *image, uint64_t size) {
 }
 
 Error Module::unload(std::unique_ptr<Module> module) {
-  Device &device = module->device;
+  std::shared_ptr<Device> device = module->device;
+  if (device->openCount == 0)
+    return Error::success();
   Error error = module->runKernels(Kernel::Kind::Fini);
-  return discard(device, std::move(module), std::move(error));
+  return discard(*device, std::move(module), std::move(error));
 }
 
 Expected<const LoadedKernel &> Module::findKernel(StringRef name) {

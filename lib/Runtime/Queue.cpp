@@ -1,242 +1,261 @@
-// Writes dispatch packets, and waits without ever hanging on a dead queue.
+// Writes packets, and keeps what they refer to until they have finished.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Queue.h"
-#include "Kernargs.h"
-#include "hsaco/Target/Error.h"
+#include "DeviceState.h"
 
-#include "llvm/Support/Format.h"
 #include "llvm/Support/MathExtras.h"
 
-#include <chrono>
 #include <cstring>
 
 using namespace llvm;
 using namespace hsaco;
 
-static constexpr hsa_signal_value_t completionStart = int64_t(1) << 62;
+static constexpr hsa_signal_value_t progressStart = int64_t(1) << 62;
 static constexpr uint32_t preferredQueueSize = 1024;
+static constexpr uint64_t packetBytes = 64;
 static constexpr uint64_t kernargRingBytes = 4 * maxKernargBytes;
 /// Correct code loads a little past the end of its kernargs.
 static constexpr uint64_t kernargPadding = 64;
 /// Keeps each launch's arguments in cache lines of their own.
 static constexpr uint64_t kernargGranule = 128;
-/// An HSA library that enforces the timeout itself reports it better.
-static constexpr double timeoutGraceSeconds = 2;
 
-Error Queue::open() {
-  const HsaLibrary &hsa = agent.hsa;
-  auto onError = [](hsa_status_t status, hsa_queue_t *, void *data) {
-    auto &self = *static_cast<Queue *>(data);
-    std::string description = self.agent.hsa.describe(status);
-    self.fail("the device stopped it with " +
-              StringRef(description).split(':').first);
-  };
-  // Page faults bypass the queue's callback, and ROCr aborts unless a handler
-  // takes them.
-  auto onSystemEvent = [](const hsa_amd_event_t *event, void *data) {
-    auto &self = *static_cast<Queue *>(data);
-    if (event->event_type == HSA_AMD_GPU_MEMORY_FAULT_EVENT)
-      self.fail(formatv("memory fault in the page at {0:x}",
-                        event->memory_fault.virtual_address));
-    else
-      self.fail("the GPU reported a hardware error");
-    return HSA_STATUS_SUCCESS;
-  };
+static constexpr uint16_t headerOf(hsa_packet_type_t type,
+                                   hsa_fence_scope_t acquire,
+                                   hsa_fence_scope_t release) {
+  return type << HSA_PACKET_HEADER_TYPE | 1 << HSA_PACKET_HEADER_BARRIER |
+         acquire << HSA_PACKET_HEADER_SCACQUIRE_FENCE_SCOPE |
+         release << HSA_PACKET_HEADER_SCRELEASE_FENCE_SCOPE;
+}
 
-  uint32_t size = std::max(std::min(preferredQueueSize, agent.maxQueueSize),
-                           agent.minQueueSize);
-  slots = std::vector<Slot>(size);
-  Expected<void *> ring = agent.allocate(Pool::Kernarg, kernargRingBytes);
+static uint64_t kernargBytes(const Kernel &kernel) {
+  return alignTo(kernel.kernargs.size + kernargPadding, kernargGranule);
+}
+
+static uint32_t queueSize(const Agent &agent) {
+  return std::max(std::min(preferredQueueSize, agent.maxQueueSize),
+                  agent.minQueueSize);
+}
+
+Queue::Queue(DeviceState &device, SignalRef progress)
+    : device(device), hsa(device.agent.hsa), progress(std::move(progress)),
+      slots(queueSize(device.agent)), kernels(slots.size()) {}
+
+Expected<std::unique_ptr<Queue>> Queue::create(DeviceState &device,
+                                               MarkerPool &pool) {
+  Expected<SignalRef> progress = pool.createCounter(device, progressStart);
+  if (!progress)
+    return progress.takeError();
+  std::unique_ptr<Queue> queue(new Queue(device, std::move(*progress)));
+  if (Error error = queue->start())
+    return error;
+  return queue;
+}
+
+Error Queue::start() {
+  Expected<void *> ring =
+      device.agent.allocate(Pool::Kernarg, kernargRingBytes);
   if (!ring)
     return ring.takeError();
   kernargRing = static_cast<char *>(*ring);
-  if (Error error = hsa.check(
-          hsa.hsa_signal_create(completionStart, 0, nullptr, &completion),
-          "create a signal"))
+
+  auto onError = [](hsa_status_t status, hsa_queue_t *, void *data) {
+    auto &self = *static_cast<Queue *>(data);
+    std::string description = self.hsa.describe(status);
+    self.device.failKernel(&self, "the device stopped it with " +
+                                      StringRef(description).split(':').first);
+  };
+  if (Error error =
+          hsa.check(hsa.hsa_queue_create(device.agent.handle, slots.size(),
+                                         HSA_QUEUE_TYPE_MULTI, onError, this,
+                                         UINT32_MAX, UINT32_MAX, &queue),
+                    "create a queue"))
     return error;
-  if (Error error = hsa.check(
-          hsa.hsa_queue_create(agent.handle, size, HSA_QUEUE_TYPE_MULTI,
-                               onError, this, UINT32_MAX, UINT32_MAX, &queue),
-          "create a queue"))
-    return error;
-  // Old ROCr takes one handler only. If another client has it, faults go there.
-  hsa.hsa_amd_register_system_event_handler(onSystemEvent, this);
-  return Error::success();
+  if (hsa.isEmulator())
+    hsa.hsaco_emulator_redirect_reports(
+        queue,
+        [](const char *report, void *data) {
+          auto &self = *static_cast<Queue *>(data);
+          self.device.keepReport(self, report);
+        },
+        this);
+  return hsa.check(hsa.hsa_amd_profiling_set_profiler_enabled(queue, 1),
+                   "turn on a queue's timestamps");
 }
 
-uint64_t Queue::finishedCount() const {
-  return completionStart - agent.hsa.hsa_signal_load_scacquire(completion);
+void Queue::inactivate() { hsa.hsa_queue_inactivate(queue); }
+
+Queue::~Queue() {
+  if (queue)
+    hsa.hsa_queue_destroy(queue);
+  auto cancel = [&](const MarkerRef &marker) {
+    if (!marker || marker->poll())
+      return;
+    marker->isCancelled = true;
+    hsa.hsa_signal_store_screlease(marker->signal->handle, 0);
+    marker->poll();
+  };
+  for (; retired < submitted; ++retired)
+    cancel(slots[retired & (slots.size() - 1)].marker);
+  cancel(open);
+  // Another thread may be waiting for room.
+  hsa.hsa_signal_store_screlease(progress->handle, 0);
+  if (kernargRing)
+    consumeError(device.agent.free(kernargRing));
+}
+
+uint64_t Queue::countFinished() const {
+  return progressStart - hsa.hsa_signal_load_scacquire(progress->handle);
 }
 
 const Kernel *Queue::runningKernel() const {
-  uint64_t finished = finishedCount();
-  return finished < launched ? slots[finished % slots.size()].kernel.load()
-                             : nullptr;
+  uint64_t finished = countFinished();
+  return finished < counted ? kernels[finished & (kernels.size() - 1)].load()
+                            : nullptr;
 }
 
-unsigned Queue::runningWaveSize() const {
-  const Kernel *kernel = runningKernel();
-  return kernel ? kernel->waveSize : 64;
+std::chrono::duration<double> Queue::timeInKernel() {
+  auto now = std::chrono::steady_clock::now();
+  std::optional<uint64_t> ordinal = countFinished();
+  if (!runningKernel())
+    ordinal.reset();
+  if (std::exchange(watchedOrdinal, ordinal) != ordinal || !ordinal)
+    watchedSince = now;
+  return now - watchedSince;
 }
 
-void Queue::fail(const Twine &reason) {
-  // While this lock is held no wait succeeds, so no module can be unloaded.
-  std::lock_guard guard(failureMutex);
-  if (!failure.empty())
-    return;
-  const Kernel *kernel = runningKernel();
-  failure = kernel ? ("kernel '" + kernel->name + "' failed: " + reason).str()
-                   : ("the device failed: " + reason).str();
-}
-
-Error Queue::checkHealth() {
-  {
-    std::lock_guard guard(failureMutex);
-    if (failure.empty())
-      return Error::success();
+uint64_t Queue::unfinishedPackets() {
+  for (uint64_t finished = countFinished(); retired < submitted; ++retired) {
+    Slot &slot = slots[retired & (slots.size() - 1)];
+    if (slot.marker ? !slot.marker->poll() : slot.ordinal >= finished)
+      break;
+    slot.marker = nullptr;
+    slot.awaited.clear();
   }
-  // What other waves had sent is printed before anyone learns of the failure.
-  if (HostcallListener *started = listener)
-    started->serveReadyPackets();
-  return makeError("{0}", failure);
+  return submitted - retired;
 }
 
-Error Queue::wait(uint64_t count) {
-  using Clock = std::chrono::steady_clock;
-  // A failed kernel never signals, so look for failure between short waits.
-  uint64_t sliceTicks = 20 * agent.ticksPerMillisecond;
-  uint64_t finished = finishedCount();
-  Clock::time_point lastProgress = Clock::now();
-  while (finished < count) {
-    if (Error error = checkHealth())
-      return error;
-    agent.hsa.hsa_signal_wait_scacquire(completion, HSA_SIGNAL_CONDITION_LT,
-                                        completionStart - count + 1, sliceTicks,
-                                        HSA_WAIT_STATE_BLOCKED);
-    uint64_t before = std::exchange(finished, finishedCount());
-    if (finished != before)
-      lastProgress = Clock::now();
-    std::chrono::duration<double> stalled = Clock::now() - lastProgress;
-    if (timeoutSeconds > 0 &&
-        stalled.count() > timeoutSeconds + timeoutGraceSeconds)
-      fail(formatv("it did not finish within the timeout of {0} seconds",
-                   format("%g", timeoutSeconds)));
-  }
-  return checkHealth();
-}
-
-void Queue::stopListener() {
-  if (HostcallListener *started = listener)
-    started->stop();
-}
-
-Error Queue::provideServices(const Kernel &kernel) {
-  if (kernel.needsHostcall && !listener) {
-    auto started = HostcallListener::start(agent, *this);
-    if (!started)
-      return started.takeError();
-    listener = started->release();
-  }
-  if (heap || !kernel.kernargs.findHidden(ArgumentKind::Heap))
-    return Error::success();
-  // The state of ockl's allocator, which starts as zeros.
-  constexpr uint64_t heapBytes = 128 * 1024;
-  Expected<void *> state = agent.allocate(Pool::Device, heapBytes);
-  if (!state)
-    return state.takeError();
-  if (Error error = agent.hsa.check(
-          agent.hsa.hsa_amd_memory_fill(*state, 0, heapBytes / 4),
-          "clear the device heap"))
-    return error;
-  heap = *state;
-  return Error::success();
-}
-
-/// Waits for room in both rings, and returns the zeroed kernarg segment.
-Expected<char *> Queue::reserveSlot(const Kernel &kernel) {
-  uint64_t size =
-      alignTo(kernel.kernargs.size + kernargPadding, kernargGranule);
+uint64_t Queue::kernargStart(const Kernel &kernel) const {
   uint64_t start = alignTo(kernargEnd, kernel.kernargs.alignment);
-  if (start % kernargRingBytes + size > kernargRingBytes)
-    start = alignTo(start, kernargRingBytes);
-
-  auto hasRoom = [&](uint64_t finished) {
-    return finished == launched ||
-           (launched - finished < slots.size() &&
-            start + size - slots[finished % slots.size()].kernargPosition <=
-                kernargRingBytes);
-  };
-  // Waiting for half of what is pending spares a wake-up for each launch.
-  for (uint64_t finished; !hasRoom(finished = finishedCount());)
-    if (Error error = wait(finished + divideCeil(launched - finished, 2)))
-      return error;
-
-  Slot &slot = slots[launched % slots.size()];
-  slot.kernel = &kernel;
-  slot.kernargPosition = start;
-  kernargEnd = start + size;
-  return static_cast<char *>(
-      std::memset(kernargRing + start % kernargRingBytes, 0, size));
+  return start % kernargRingBytes + kernargBytes(kernel) > kernargRingBytes
+             ? alignTo(start, kernargRingBytes)
+             : start;
 }
 
-void Queue::publish(const hsa_kernel_dispatch_packet_t &packet) {
-  const HsaLibrary &hsa = agent.hsa;
+bool Queue::hasRoom(size_t waits, const Kernel *kernel) {
+  uint64_t packets = divideCeil(waits, signalsPerBarrier) + 3;
+  auto fits = [&] {
+    if (submitted - retired + packets > slots.size())
+      return false;
+    return !kernel || retired == submitted ||
+           kernargStart(*kernel) + kernargBytes(*kernel) -
+                   slots[retired & (slots.size() - 1)].kernargPosition <=
+               kernargRingBytes;
+  };
+  if (fits())
+    return true;
+  unfinishedPackets();
+  return fits();
+}
+
+std::pair<SignalRef, int64_t> Queue::halfway() const {
+  // Waiting for half of what is pending spares a wake-up for each launch.
+  for (uint64_t index = retired + (submitted - retired - 1) / 2;; --index) {
+    const Slot &slot = slots[index & (slots.size() - 1)];
+    if (!slot.marker)
+      return {progress, progressStart - slot.ordinal};
+    if (slot.marker->signal || index == retired)
+      return {slot.marker->signal, 1};
+  }
+}
+
+void Queue::publish(const void *packet) {
   uint64_t index = hsa.hsa_queue_add_write_index_relaxed(queue, 1);
   // The slot's last packet has finished, but the read index may trail that.
   while (index - hsa.hsa_queue_load_read_index_scacquire(queue) >= queue->size)
     std::this_thread::yield();
   char *slot = static_cast<char *>(queue->base_address) +
-               index % queue->size * sizeof(packet);
+               (index & (queue->size - 1)) * packetBytes;
   // The first word makes the packet valid, so it is written last and at once.
-  uint32_t first = packet.header | uint32_t(packet.setup) << 16;
+  uint32_t first;
+  std::memcpy(&first, packet, sizeof(first));
   std::memcpy(slot + sizeof(first),
-              reinterpret_cast<const char *>(&packet) + sizeof(first),
-              sizeof(packet) - sizeof(first));
-  ++launched;
+              static_cast<const char *>(packet) + sizeof(first),
+              packetBytes - sizeof(first));
+  ++submitted;
+  ++device.counters.packets;
   __atomic_store_n(reinterpret_cast<uint32_t *>(slot), first, __ATOMIC_RELEASE);
   hsa.hsa_signal_store_screlease(queue->doorbell_signal, index);
 }
 
-Error Queue::launch(const LoadedKernel &loaded, const LaunchShape &shape,
-                    const LaunchArguments &arguments) {
-  const Kernel &kernel = *loaded.kernel;
-  const Chip &chip = *agent.info.target.chip;
-  if (Error error = checkLaunch(kernel, chip, shape, arguments))
-    return error;
-  std::lock_guard guard(launchMutex);
-  if (Error error = checkHealth())
-    return error;
-  if (Error error = provideServices(kernel))
-    return error;
-  Expected<char *> kernargs = reserveSlot(kernel);
-  if (!kernargs)
-    return kernargs.takeError();
-  packKernargs(
-      *kernargs, kernel, shape, arguments,
-      {memory, queue, listener ? listener.load()->address() : nullptr, heap});
+/// Makes the next packet one that counts down, and returns its signal.
+hsa_signal_t Queue::count(const Kernel *kernel) {
+  uint64_t ordinal = counted.load(std::memory_order_relaxed);
+  nextSlot().ordinal = ordinal;
+  kernels[ordinal & (kernels.size() - 1)].store(kernel,
+                                                std::memory_order_release);
+  counted.store(ordinal + 1, std::memory_order_release);
+  return progress->handle;
+}
 
+void Queue::begin(MarkerRef marker) {
+  close();
+  marker->queue = this;
+  open = std::move(marker);
+}
+
+void Queue::close() {
+  if (!open)
+    return;
+  hsa_barrier_and_packet_t packet{};
+  packet.header = headerOf(HSA_PACKET_TYPE_BARRIER_AND, HSA_FENCE_SCOPE_NONE,
+                           HSA_FENCE_SCOPE_SYSTEM);
+  packet.completion_signal = open->signal->handle;
+  closed = std::exchange(open, nullptr);
+  nextSlot().marker = closed;
+  nextSlot().kernargPosition = kernargEnd;
+  hasDispatchedSinceMarker = false;
+  ++device.counters.interrupts;
+  publish(&packet);
+}
+
+void Queue::waitFor(ArrayRef<SignalRef> signals) {
+  while (!signals.empty()) {
+    ArrayRef<SignalRef> some = signals.take_front(signalsPerBarrier);
+    signals = signals.drop_front(some.size());
+    hsa_barrier_and_packet_t packet{};
+    packet.header = headerOf(HSA_PACKET_TYPE_BARRIER_AND, HSA_FENCE_SCOPE_NONE,
+                             HSA_FENCE_SCOPE_NONE);
+    for (auto [signal, field] : zip(some, packet.dep_signal))
+      field = signal->handle;
+    packet.completion_signal = count(nullptr);
+    nextSlot().awaited.assign(some.begin(), some.end());
+    nextSlot().kernargPosition = kernargEnd;
+    publish(&packet);
+  }
+}
+
+void Queue::dispatch(
+    const Kernel &kernel,
+    function_ref<void(char *, hsa_kernel_dispatch_packet_t &)> prepare) {
+  uint64_t start = kernargStart(kernel), size = kernargBytes(kernel);
+  nextSlot().kernargPosition = start;
+  kernargEnd = start + size;
+  char *kernargs = kernargRing + start % kernargRingBytes;
+  std::memset(kernargs, 0, size);
+
+  // Only the first kernel after a marker can follow a copy or another device.
+  // HIP acquires at system scope for every kernel on gfx12.
+  bool followsKernel = std::exchange(hasDispatchedSinceMarker, true) &&
+                       device.agent.info.target.chip->major < 12;
   hsa_kernel_dispatch_packet_t packet{};
   packet.header =
-      HSA_PACKET_TYPE_KERNEL_DISPATCH << HSA_PACKET_HEADER_TYPE |
-      1 << HSA_PACKET_HEADER_BARRIER |
-      HSA_FENCE_SCOPE_SYSTEM << HSA_PACKET_HEADER_SCACQUIRE_FENCE_SCOPE |
-      HSA_FENCE_SCOPE_SYSTEM << HSA_PACKET_HEADER_SCRELEASE_FENCE_SCOPE;
-  packet.setup = shape.dimensionCount();
-  packet.workgroup_size_x = shape.block[0];
-  packet.workgroup_size_y = shape.block[1];
-  packet.workgroup_size_z = shape.block[2];
-  packet.grid_size_x = shape.grid[0] * shape.block[0];
-  packet.grid_size_y = shape.grid[1] * shape.block[1];
-  packet.grid_size_z = shape.grid[2] * shape.block[2];
-  uint64_t stack = kernel.usesDynamicStack ? alignTo(stackBytes, 16) : 0;
-  packet.private_segment_size = std::min<uint64_t>(
-      kernel.scratchBytes + stack, chip.maxPrivateBytes(kernel.waveSize));
-  packet.group_segment_size = totalLdsBytes(kernel, shape, arguments);
-  packet.kernel_object = loaded.descriptor;
-  packet.kernarg_address = *kernargs;
-  packet.completion_signal = completion;
-  publish(packet);
-  return Error::success();
+      headerOf(HSA_PACKET_TYPE_KERNEL_DISPATCH,
+               followsKernel ? HSA_FENCE_SCOPE_AGENT : HSA_FENCE_SCOPE_SYSTEM,
+               HSA_FENCE_SCOPE_AGENT);
+  packet.kernarg_address = kernargs;
+  prepare(kernargs, packet);
+  packet.completion_signal = count(&kernel);
+  publish(&packet);
 }

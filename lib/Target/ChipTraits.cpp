@@ -36,6 +36,7 @@ static ChipTraits cdna2() {
 static ChipTraits cdna3() {
   ChipTraits traits = cdna2();
   traits.hasScratchWaveOffset = false;
+  traits.syncsGridInMemory = true;
   traits.hasFnuzFloats = true;
   traits.flushes16BitMfma = false;
   traits.cacheLineBytes = 128;
@@ -71,6 +72,7 @@ static ChipTraits rdna3() {
   ChipTraits traits = rdna2();
   traits.packsWorkItemIds = true;
   traits.hasScratchWaveOffset = false;
+  traits.syncsGridInMemory = true;
   traits.hardwareRegisters.flatScratch = 0;
   traits.hasTrue16 = true;
   traits.repeatsPackedFmacConstant = true;

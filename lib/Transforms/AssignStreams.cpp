@@ -1,20 +1,21 @@
-// Puts each asynchronous gpu operation on exactly one live stream.
+// Puts each gpu operation of the host on a stream.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-// Stock lowering takes a token to be a stream: `gpu.wait async` makes one, any
-// other operation passes on that of its only dependency, and a blocking
-// `gpu.wait` destroys it. Programs whose tokens do not fit that picture would
-// use a destroyed stream, so their operations are run one at a time instead.
+// A token is a stream. `gpu.wait async` makes one, and any other operation runs
+// on that of its only dependency, or without one on the default stream. So a
+// token can pass through loops and calls like any pointer. Stock lowering tells
+// streams from events by their defining call, and destroys a stream at the
+// first wait, so the waits are lowered here.
 
 #include "Emitter.h"
-#include "Streams.h"
 
 #include "hsaco/Transforms/Passes.h"
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
 
 using namespace mlir;
 
@@ -27,6 +28,19 @@ static Value newStream(OpBuilder &b, Location loc, ValueRange dependencies) {
   return gpu::WaitOp::create(b, loc, b.getType<gpu::AsyncTokenType>(),
                              dependencies)
       .getAsyncToken();
+}
+
+static Type pointerType(OpBuilder &b) {
+  return LLVM::LLVMPointerType::get(b.getContext());
+}
+
+static Value viewAs(OpBuilder &b, Location loc, Value value, Type type) {
+  return UnrealizedConversionCastOp::create(b, loc, type, value).getResult(0);
+}
+
+static Value defaultStream(OpBuilder &b, Location loc) {
+  return viewAs(b, loc, LLVM::ZeroOp::create(b, loc, pointerType(b)),
+                b.getType<gpu::AsyncTokenType>());
 }
 
 /// Replaces `op` with a copy that has these dependencies, and a token if it is
@@ -64,157 +78,185 @@ static bool mustBlock(Operation *op) {
   return alloc && alloc.getHostShared();
 }
 
-/// Makes `op` finish before the host goes on. Its dependencies are dropped.
-static void makeBlocking(gpu::AsyncOpInterface op) {
+/// Gives an operation one dependency and a token, as stock lowering wants.
+static void putOnStream(gpu::AsyncOpInterface op) {
+  if (auto launch = dyn_cast<gpu::LaunchFuncOp>(*op);
+      launch && launch.getAsyncObject())
+    return;
   OpBuilder b(op);
   Location loc = op.getLoc();
-  if (Value token = op.getAsyncToken(); token && !token.use_empty()) {
-    // It may still be passed around, but nothing waits on it.
-    Value null = LLVM::ZeroOp::create(
-        b, loc, LLVM::LLVMPointerType::get(b.getContext()));
-    token.replaceAllUsesWith(
-        UnrealizedConversionCastOp::create(b, loc, token.getType(), null)
-            .getResult(0));
+  SmallVector<Value> dependencies(op.getAsyncDependencies());
+  if (Value token = op.getAsyncToken()) {
+    Value stream = dependencies.empty()       ? defaultStream(b, loc)
+                   : dependencies.size() == 1 ? dependencies.front()
+                                              : newStream(b, loc, dependencies);
+    if (mustBlock(op)) {
+      token.replaceAllUsesWith(stream);
+      rebuild(op, {}, /*isAsync=*/false);
+    } else if (dependencies.size() != 1) {
+      rebuild(op, stream, /*isAsync=*/true);
+    }
+    return;
   }
-  if (isa<gpu::WaitOp>(op))
-    return op->erase();
-  if (mustBlock(op) || isa<gpu::LaunchFuncOp>(op)) {
+
+  if (!dependencies.empty())
+    gpu::WaitOp::create(b, loc, Type(), dependencies);
+  if (mustBlock(op)) {
     rebuild(op, {}, /*isAsync=*/false);
     return;
   }
-  op = rebuild(op, newStream(b, loc, {}), /*isAsync=*/true);
+  op = rebuild(op, defaultStream(b, loc), /*isAsync=*/true);
   b.setInsertionPointAfter(op);
-  gpu::WaitOp::create(b, loc, Type(), op.getAsyncToken());
+  // An allocation is done when its call returns.
+  if (!isa<gpu::AllocOp>(op))
+    gpu::WaitOp::create(b, loc, Type(), op.getAsyncToken());
 }
 
-/// Whether the stream that `start` makes is destroyed at most once, and after
-/// its last use.
-static bool outlivesItsUses(gpu::WaitOp start) {
+/// The operand of a blocking wait that is the last use of the stream that
+/// `start` makes. Null if there is none, or if that cannot be shown.
+static OpOperand *findLastUse(gpu::WaitOp start) {
   Block *block = start->getBlock();
   SmallVector<Value> tokens{start.getAsyncToken()};
   SmallVector<Operation *> users;
-  Operation *destroyer = nullptr;
+  OpOperand *last = nullptr;
   while (!tokens.empty()) {
-    for (Operation *user : tokens.pop_back_val().getUsers()) {
-      auto async = dyn_cast<gpu::AsyncOpInterface>(user);
-      Operation *inBlock = block->findAncestorOpInBlock(*user);
-      // A wait also destroys the event that it waits for, so it cannot repeat.
-      if (!async || !inBlock || (isa<gpu::WaitOp>(user) && inBlock != user))
-        return false;
+    for (OpOperand &use : tokens.pop_back_val().getUses()) {
+      auto user = dyn_cast<gpu::AsyncOpInterface>(use.getOwner());
+      Operation *inBlock = block->findAncestorOpInBlock(*use.getOwner());
+      if (!user || !inBlock)
+        return nullptr;
       users.push_back(inBlock);
-      if (!async.getAsyncToken() && std::exchange(destroyer, user))
-        return false;
-      if (async.getAsyncToken() && !isa<gpu::WaitOp>(user))
-        tokens.push_back(async.getAsyncToken());
+      if (!user.getAsyncToken() &&
+          (inBlock != user || std::exchange(last, &use)))
+        return nullptr;
+      if (user.getAsyncToken() && !isa<gpu::WaitOp>(user))
+        tokens.push_back(user.getAsyncToken());
     }
   }
-  return !destroyer || llvm::none_of(users, [&](Operation *user) {
-    return destroyer->isBeforeInBlock(user);
-  });
+  auto comesLater = [&](Operation *user) {
+    return last->getOwner()->isBeforeInBlock(user);
+  };
+  return last && llvm::none_of(users, comesLater) ? last : nullptr;
 }
 
-static SmallVector<gpu::AsyncOpInterface> asyncOps(Operation *function) {
+/// An event for what `token` stands for. Its stream may get more work before
+/// the wait, so it is recorded as early as one record can serve one wait.
+static Value recordEvent(Value token, gpu::WaitOp wait, Emitter &b) {
+  OpBuilder::InsertionGuard guard(b);
+  if (token.getParentBlock() == wait->getBlock())
+    b.setInsertionPointAfterValue(token);
+  Value event = b.call("mgpuEventCreate", pointerType(b), {});
+  b.call("mgpuEventRecord", {},
+         {event, viewAs(b, b.getLoc(), token, pointerType(b))});
+  return event;
+}
+
+static void lowerWait(gpu::WaitOp wait, const DenseSet<OpOperand *> &lastUses,
+                      Emitter &b) {
+  if (!wait.getAsyncToken()) {
+    for (OpOperand &token : wait->getOpOperands()) {
+      Value stream = viewAs(b, b.getLoc(), token.get(), pointerType(b));
+      b.call("mgpuStreamSynchronize", {}, stream);
+      if (lastUses.contains(&token))
+        b.call("mgpuStreamDestroy", {}, stream);
+    }
+    return b.replaceWith({});
+  }
+  Value stream = b.call("mgpuStreamCreate", pointerType(b), {});
+  for (Value token : wait.getAsyncDependencies()) {
+    Value event = recordEvent(token, wait, b);
+    b.call("mgpuStreamWaitEvent", {}, {stream, event});
+    b.call("mgpuEventDestroy", {}, event);
+  }
+  b.replaceWith(viewAs(b, b.getLoc(), stream, wait.getAsyncToken().getType()));
+}
+
+static constexpr StringLiteral locationHelper = "__hsaco_set_location";
+
+/// Other runtimes lack `mgpuSetLocation`, so it is called only if it is there.
+static void defineLocationHelper(Emitter &emitter) {
+  OpBuilder b(emitter.getContext());
+  Location loc = b.getUnknownLoc();
+  auto type = LLVM::LLVMFunctionType::get(
+      LLVM::LLVMVoidType::get(b.getContext()), pointerType(b));
+  auto callee = LLVM::LLVMFuncOp::create(b, loc, "mgpuSetLocation", type,
+                                         LLVM::Linkage::ExternWeak);
+  auto helper = LLVM::LLVMFuncOp::create(b, loc, locationHelper, type,
+                                         LLVM::Linkage::Internal);
+  emitter.symbols().insert(callee);
+  emitter.symbols().insert(helper);
+
+  Block *entry = helper.addEntryBlock(b);
+  Block *exit = b.createBlock(&helper.getBody(), helper.getBody().end());
+  LLVM::ReturnOp::create(b, loc, ValueRange());
+  Block *call = b.createBlock(exit);
+  LLVM::CallOp::create(b, loc, callee, entry->getArguments());
+  LLVM::BrOp::create(b, loc, exit);
+  b.setInsertionPointToEnd(entry);
+  Value address = LLVM::AddressOfOp::create(b, loc, callee);
+  Value null = LLVM::ZeroOp::create(b, loc, pointerType(b));
+  LLVM::CondBrOp::create(
+      b, loc,
+      LLVM::ICmpOp::create(b, loc, LLVM::ICmpPredicate::ne, address, null),
+      call, exit);
+}
+
+/// For the report of a race between streams. The file has no folder, so that
+/// the output does not depend on the checkout.
+static void nameLocation(Emitter &b) {
+  auto place = b.getLoc()->findInstanceOf<FileLineColLoc>();
+  if (!place)
+    return;
+  if (!b.symbols().lookup(locationHelper))
+    defineLocationHelper(b);
+  b.call(locationHelper, {},
+         b.string(llvm::formatv(
+                      "{0}:{1}:{2}",
+                      llvm::sys::path::filename(place.getFilename().getValue()),
+                      place.getLine(), place.getColumn())
+                      .str()));
+}
+
+static SmallVector<gpu::AsyncOpInterface> hostOperations(Operation *program) {
   SmallVector<gpu::AsyncOpInterface> ops;
-  function->walk([&](gpu::AsyncOpInterface op) { ops.push_back(op); });
+  program->walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (auto async = dyn_cast<gpu::AsyncOpInterface>(op))
+      ops.push_back(async);
+    return isa<gpu::GPUModuleOp>(op) ? WalkResult::skip()
+                                     : WalkResult::advance();
+  });
   return ops;
 }
 
-/// Gives each asynchronous operation one dependency, and each blocking one
-/// none.
-static void separateWaits(Operation *function) {
-  for (gpu::AsyncOpInterface op : asyncOps(function)) {
-    if (isa<gpu::WaitOp>(op))
-      continue;
-    OpBuilder b(op);
-    SmallVector<Value> dependencies(op.getAsyncDependencies());
-    if (op.getAsyncToken() && !mustBlock(op)) {
-      if (dependencies.size() != 1)
-        rebuild(op, newStream(b, op.getLoc(), dependencies), /*isAsync=*/true);
-      continue;
-    }
-    if (Value token = op.getAsyncToken())
-      token.replaceAllUsesWith(newStream(b, op.getLoc(), dependencies));
-    else if (!dependencies.empty())
-      gpu::WaitOp::create(b, op.getLoc(), Type(), dependencies);
-    if (!isa<gpu::LaunchFuncOp>(op) || !dependencies.empty())
-      makeBlocking(op);
-  }
-}
+static LogicalResult assignStreams(Operation *program) {
+  for (gpu::AsyncOpInterface op : hostOperations(program))
+    if (!isa<gpu::WaitOp>(op))
+      putOnStream(op);
 
-static void assignStreams(Operation *program) {
-  program->walk([](FunctionOpInterface function) {
-    if (function->getParentOfType<gpu::GPUModuleOp>())
-      return;
-    separateWaits(function);
-    SmallVector<gpu::AsyncOpInterface> ops = asyncOps(function);
-    bool fits = llvm::all_of(ops, [](gpu::AsyncOpInterface op) {
-      auto wait = dyn_cast<gpu::WaitOp>(*op);
-      if (wait && wait.getAsyncToken() && !outlivesItsUses(wait))
-        return false;
-      return llvm::all_of(op.getAsyncDependencies(), [](Value token) {
-        return !!token.getDefiningOp<gpu::AsyncOpInterface>();
-      });
-    });
-    if (!fits)
-      llvm::for_each(ops, makeBlocking);
-  });
+  SmallVector<gpu::AsyncOpInterface> ops = hostOperations(program);
+  DenseSet<OpOperand *> lastUses;
+  for (Operation *op : ops)
+    if (auto wait = dyn_cast<gpu::WaitOp>(op); wait && wait.getAsyncToken())
+      lastUses.insert(findLastUse(wait));
+  ExpansionState state;
+  for (Operation *op : ops) {
+    Emitter b(op, state);
+    if (auto wait = dyn_cast<gpu::WaitOp>(op))
+      lowerWait(wait, lastUses, b);
+    else if (isa<gpu::LaunchFuncOp, gpu::MemcpyOp, gpu::MemsetOp,
+                 gpu::DeallocOp>(op))
+      nameLocation(b);
+  }
+  return failure(state.failed);
 }
 
 namespace {
 struct AssignStreamsPass : impl::AssignStreamsPassBase<AssignStreamsPass> {
-  void runOnOperation() override { assignStreams(getOperation()); }
+  void runOnOperation() override {
+    if (failed(assignStreams(getOperation())))
+      signalPassFailure();
+  }
 };
 } // namespace
-
-static bool isDense(Value memref) {
-  return cast<MemRefType>(memref.getType()).getLayout().isIdentity();
-}
-
-/// A dense buffer of the host's with the shape of `like`.
-static Value allocateLike(Value like, Emitter &b) {
-  auto type = cast<MemRefType>(like.getType());
-  return memref::AllocOp::create(b, memref::getMixedSizes(b, b.getLoc(), like),
-                                 type.getElementType());
-}
-
-/// The runtime fills only words of 16 and 32 bits, so others are copied.
-static void expandMemset(gpu::MemsetOp op, Emitter &b) {
-  Type type = op.getValue().getType();
-  if (type.isIntOrFloat() &&
-      llvm::is_contained({16u, 32u}, type.getIntOrFloatBitWidth()))
-    return;
-  Value staging = allocateLike(op.getDst(), b);
-  b.forEachElement(staging, [&](ValueRange indices) {
-    memref::StoreOp::create(b, op.getValue(), staging, indices);
-  });
-  Type token = b.getType<gpu::AsyncTokenType>();
-  Value stream =
-      gpu::WaitOp::create(b, token, op.getAsyncDependencies()).getAsyncToken();
-  gpu::WaitOp::create(
-      b, Type(),
-      gpu::MemcpyOp::create(b, token, stream, op.getDst(), staging)
-          .getAsyncToken());
-  memref::DeallocOp::create(b, staging);
-  b.replaceWith(
-      gpu::WaitOp::create(b, op.getAsyncToken() ? token : Type(), ValueRange())
-          ->getResults());
-}
-
-void populateTransferExpansions(RewritePatternSet &patterns,
-                                ExpansionState &state) {
-  auto expand = [](Operation *op, Emitter &b) {
-    for (Value operand : op->getOperands()) {
-      if (isa<MemRefType>(operand.getType()) && !isDense(operand)) {
-        b.error() << "'" << op->getName() << "' needs the identity layout, not "
-                  << operand.getType();
-        return false;
-      }
-    }
-    if (auto memset = dyn_cast<gpu::MemsetOp>(op))
-      expandMemset(memset, b);
-    return true;
-  };
-  addExpansion<gpu::MemcpyOp, gpu::MemsetOp>(patterns, expand, &state);
-}
 
 } // namespace hsaco

@@ -5,7 +5,6 @@
 #include "Diagnostics.h"
 #include "LowerStructure.h"
 #include "PassSupport.h"
-#include "Streams.h"
 #include "Workarounds/Workarounds.h"
 
 #include "hsaco/Transforms/Passes.h"
@@ -59,7 +58,6 @@ struct ExpandOpsPass : impl::ExpandOpsPassBase<ExpandOpsPass> {
     FailureOr<Target> target;
     if (side == Side::Host) {
       populateHostAssertExpansion(patterns, state);
-      populateTransferExpansions(patterns, state);
     } else {
       target = targetOf(chip, waveSize, root->getLoc());
       if (failed(target))

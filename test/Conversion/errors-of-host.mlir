@@ -10,11 +10,3 @@ func.func @device_op() -> index {
   %i = gpu.thread_id x
   return %i : index
 }
-
-// -----
-
-func.func @strided(%a: memref<4xf32, strided<[2]>>, %b: memref<4xf32>) {
-  // expected-error @+1 {{'gpu.memcpy' needs the identity layout, not 'memref<4xf32, strided<[2]>>'}}
-  gpu.memcpy %a, %b : memref<4xf32, strided<[2]>>, memref<4xf32>
-  return
-}

@@ -27,7 +27,7 @@
 // Every function of upstream's ROCm wrappers is exported, and no LLVM.
 // RUN: llvm-nm -D --defined-only -j %{lib}/libhsaco_runtime.so | grep -v '^hsaco_' | xargs \
 // RUN:   | FileCheck %s --check-prefix=EXPORTS --match-full-lines
-// EXPORTS: mgpuEventCreate mgpuEventDestroy mgpuEventRecord mgpuEventSynchronize mgpuLaunchClusterKernel mgpuLaunchKernel mgpuMemAlloc mgpuMemFree mgpuMemGetDeviceMemRef1dFloat mgpuMemGetDeviceMemRef1dInt32 mgpuMemHostRegister mgpuMemHostRegisterMemRef mgpuMemHostUnregister mgpuMemHostUnregisterMemRef mgpuMemcpy mgpuMemset16 mgpuMemset32 mgpuModuleGetFunction mgpuModuleLoad mgpuModuleLoadJIT mgpuModuleUnload mgpuSetDefaultDevice mgpuStreamCreate mgpuStreamDestroy mgpuStreamSynchronize mgpuStreamWaitEvent
+// EXPORTS: mgpuEventCreate mgpuEventDestroy mgpuEventElapsedTime mgpuEventRecord mgpuEventSynchronize mgpuLaunchClusterKernel mgpuLaunchKernel mgpuMemAlloc mgpuMemFree mgpuMemGetDeviceMemRef1dFloat mgpuMemGetDeviceMemRef1dInt32 mgpuMemHostRegister mgpuMemHostRegisterMemRef mgpuMemHostUnregister mgpuMemHostUnregisterMemRef mgpuMemcpy mgpuMemcpyStrided mgpuMemset16 mgpuMemset32 mgpuMemsetStrided mgpuModuleGetFunction mgpuModuleLoad mgpuModuleLoadJIT mgpuModuleUnload mgpuSetDefaultDevice mgpuSetLocation mgpuStreamCreate mgpuStreamDestroy mgpuStreamSynchronize mgpuStreamWaitEvent
 
 module attributes {gpu.container_module} {
   gpu.module @kernels {

@@ -17,6 +17,7 @@
 #include "hsaco/Runtime/Mgpu.h"
 #include "hsaco/Target/Error.h"
 
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Support/Timing.h"
 
@@ -31,7 +32,8 @@ Runs an MLIR program, or one kernel, on an AMD GPU or the emulator.
 
 Device
   --device=auto|gpu|emulator  auto takes the emulator where there is no GPU
-  --chip=NAME                 the chip to emulate (gfx942, or a code object's own)
+  --chip=NAME[,NAME...]       the GPUs to emulate (gfx942, or a code object's own)
+  --device-index=N            which GPU to start on
   --check, --stats            emulator: find races and missing waits; count work
   --verify                    find undefined behaviour and miscompiles, from the MLIR
   --timeout=SECONDS           stop a kernel that runs longer
@@ -58,6 +60,7 @@ struct Flags {
   cl::opt<bool> check{"check"}, verify{takeFlagName("verify")},
       listDevices{"list-devices"};
   cl::opt<double> timeout{"timeout"};
+  cl::opt<unsigned> deviceIndex{"device-index"};
 
   CompileFlags compile;
   StopConditions stop;
@@ -83,6 +86,8 @@ static Expected<DeviceOptions> deviceOptions(Flags &flags) {
       return error;
   if (!flags.chip.empty())
     options->emulatedChip = flags.chip;
+  if (flags.deviceIndex.getNumOccurrences())
+    options->index = flags.deviceIndex.getValue();
   if (!flags.hsaLibrary.empty())
     options->hsaLibrary = flags.hsaLibrary;
   if (!(flags.timeout >= 0))
@@ -210,6 +215,13 @@ static Error runProgram(std::unique_ptr<MemoryBuffer> file, Flags &flags,
 
   CompileOptions compile = compileOptions(flags, *device);
   host.avoidMiscompiles = compile.avoidMiscompiles;
+  auto choosesDevice = [](mlir::gpu::SetDefaultDeviceOp) {
+    return mlir::WalkResult::interrupt();
+  };
+  if (flags.target.empty() && program->walk(choosesDevice).wasInterrupted())
+    for (const DeviceInfo &other : mgpuDevices())
+      if (!is_contained(compile.chips, other.target.str()))
+        compile.chips.push_back(other.target.str());
   std::optional<Verifier> verifier;
   if (Error error = startVerifier(flags, *program, compile, options, verifier))
     return error;

@@ -7,6 +7,8 @@
 
 #include "hsaco/Target/TargetId.h"
 
+#include <map>
+#include <optional>
 #include <string>
 
 namespace hsaco {
@@ -19,20 +21,32 @@ llvm::Expected<DeviceChoice> parseDeviceChoice(llvm::StringRef text);
 
 struct DeviceOptions {
   DeviceChoice choice = DeviceChoice::Auto;
-  /// The emulator's chip or target id. Empty means gfx942.
+  /// The chip or target id of each emulated GPU, between commas. Empty means
+  /// one gfx942.
   std::string emulatedChip;
   /// The HSA library to open in place of ROCr or the emulator.
   std::string hsaLibrary;
-  /// The emulator's race and wait-count checks, and its statistics.
+  /// The emulator's checks, those between streams too, and its statistics.
   bool check = false;
   bool stats = false;
   /// The longest that one kernel may run. Zero means no limit.
   double timeoutSeconds = 0;
-  /// The stack of each work-item, for a kernel whose need is not known.
-  uint32_t stackBytes = 16 * 1024;
+  /// The stack of each work-item, for a kernel whose need is not known. Without
+  /// it the stack is 16 KiB, or less for a launch that would need over 2 GiB.
+  std::optional<uint32_t> stackBytes;
+  /// Which of the library's devices to open. Without it, the first one, or the
+  /// first of `emulatedChip` if the emulator is already running.
+  std::optional<unsigned> index;
+  /// Keeps the note that no GPU is used off stderr.
+  bool isQuiet = false;
+  /// Further values in place of the emulator's environment variables, by name.
+  std::map<std::string, std::string> emulatorSettings;
 
-  /// Reads HSACO_DEVICE, HSACO_HSA_LIBRARY, HSACO_TIMEOUT, HSACO_STACK_BYTES
-  /// and the HSACO_EMULATOR_* variables.
+  /// Sets an option from text. docs/runtime.md lists the names.
+  llvm::Error set(llvm::StringRef name, llvm::StringRef value);
+
+  /// Reads HSACO_DEVICE, HSACO_DEVICE_INDEX, HSACO_HSA_LIBRARY, HSACO_TIMEOUT,
+  /// HSACO_STACK_BYTES and the HSACO_EMULATOR_* variables.
   static llvm::Expected<DeviceOptions> fromEnvironment();
 };
 
@@ -43,6 +57,9 @@ struct DeviceInfo {
   std::string hsaLibrary;
   /// Whether `hsaLibrary` is the emulator.
   bool isEmulator;
+  unsigned index = 0;
+  uint64_t memoryBytes = 0;
+  uint32_t computeUnits = 0;
 };
 
 } // namespace hsaco

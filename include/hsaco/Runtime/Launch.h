@@ -6,15 +6,28 @@
 #define HSACO_RUNTIME_LAUNCH_H
 
 #include "hsaco/CodeObject/Kernel.h"
+#include "hsaco/CodeObject/Signature.h"
 
 namespace hsaco {
+
+class Device;
 
 /// A kernel of a loaded module, which owns it.
 struct LoadedKernel {
   const Kernel *kernel;
   /// The device address of its kernel descriptor.
   uint64_t descriptor;
+  const Device *device = nullptr;
+  /// Null unless this toolkit compiled the kernel.
+  const KernelSignature *signature = nullptr;
 };
+
+/// The kernel arguments that one MLIR argument becomes.
+inline size_t kernelArgumentCount(const ArgumentSignature &argument) {
+  return argument.kind == ArgumentSignature::Kind::MemRef
+             ? 3 + 2 * argument.shape.size()
+             : 1;
+}
 
 /// Wide and signed, so that a bad value can be reported as it was given.
 struct LaunchShape {

@@ -13,9 +13,12 @@
 
 namespace hsaco {
 
-/// Opens the process's device. Without this call the first mgpu* function
-/// opens it from the environment.
+/// Opens the device that every thread starts with. Without this call the first
+/// mgpu* function opens it from the environment.
 llvm::Expected<DeviceInfo> openMgpuDevice(const DeviceOptions &options);
+
+/// The devices that `gpu.set_default_device` chooses from.
+std::vector<DeviceInfo> mgpuDevices();
 
 /// The name and address of every mgpu* function.
 llvm::ArrayRef<std::pair<llvm::StringRef, void *>> mgpuFunctions();

@@ -21,15 +21,19 @@ public:
   /// their init kernels. With a `size` of 0 the image's headers give the size.
   static llvm::Expected<std::unique_ptr<Module>>
   load(Device &device, const void *image, uint64_t size);
-  /// Waits for the device, runs the fini kernels, and frees the module.
+  /// Waits for the device, runs the fini kernels, and frees the module, even if
+  /// that fails. The device may have been closed.
   static llvm::Error unload(std::unique_ptr<Module> module);
   ~Module();
 
   /// Fails if the kernel is missing or cannot be launched. Its warnings go to
   /// stderr the first time.
   llvm::Expected<const LoadedKernel &> findKernel(llvm::StringRef name);
+  /// In the order of the image, without init and fini kernels.
+  llvm::ArrayRef<llvm::StringRef> kernelNames() const { return names; }
 
 private:
+  friend class Device;
   struct Executable;
   struct Entry {
     const LoadedKernel *loaded = nullptr;
@@ -39,10 +43,12 @@ private:
   explicit Module(Device &device);
   llvm::Error add(llvm::StringRef bytes);
   llvm::Error runKernels(Kernel::Kind kind);
+  void destroyExecutables();
 
-  Device &device;
+  const std::shared_ptr<Device> device;
   std::vector<std::unique_ptr<Executable>> executables;
   llvm::StringMap<Entry> kernels;
+  std::vector<llvm::StringRef> names;
 };
 
 } // namespace hsaco

@@ -75,6 +75,8 @@ struct ChipTraits {
   bool flushes16BitMfma = false;
 
   // Memory.
+  /// The device libs synchronise a grid through memory, not with `ds_gws_*`.
+  bool syncsGridInMemory = false;
   /// The lowest bit of the swizzle field in a buffer descriptor's second word.
   uint8_t bufferSwizzleBit = 31;
   /// A buffer descriptor names its kind of range check (OOB_SELECT).

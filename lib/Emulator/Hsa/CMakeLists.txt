@@ -3,20 +3,25 @@ hsaco_add_shared_library(HsacoEmulator
   Api/AgentApi.cpp
   Api/CopyApi.cpp
   Api/ExecutableApi.cpp
+  Api/Extension.cpp
   Api/MemoryApi.cpp
   Api/QueueApi.cpp
   Api/SignalApi.cpp
   Api/SystemApi.cpp
+  Api/Unsupported.cpp
   Dispatch/DeadlockWatch.cpp
+  Dispatch/Footprint.cpp
   Dispatch/Launch.cpp
   Dispatch/Queue.cpp
   Dispatch/Scheduler.cpp
+  Dispatch/Shuffler.cpp
   Dispatch/Worker.cpp
   Loader/LoadedObject.cpp
   Loader/Metadata.cpp
   Memory/Memory.cpp
   Memory/MemoryFaults.cpp
   Memory/Signals.cpp
+  Reports/Advice.cpp
   Reports/Monitor.cpp
   Reports/Report.cpp
   Reports/SourceLines.cpp

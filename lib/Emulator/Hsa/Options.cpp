@@ -1,4 +1,4 @@
-// The emulator's settings, from the environment.
+// The emulator's settings, from the environment or from its client.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
@@ -19,11 +19,8 @@ namespace hsaco::emulator::hsa {
 constexpr unsigned maxThreads = computeUnits;
 static_assert(maxBlockSize / 32 <= wavesPerComputeUnit);
 
-static StringRef variable(const char *name) { return std::getenv(name); }
-
-static Expected<TargetId> readTarget() {
-  StringRef text = variable("HSACO_EMULATOR_CHIP");
-  Expected<TargetId> target = TargetId::parse(text.empty() ? "gfx942" : text);
+static Expected<TargetId> readTarget(StringRef text) {
+  Expected<TargetId> target = TargetId::parse(text);
   if (!target || !Program::supports(*target->chip)) {
     SmallVector<StringRef> names;
     for (const Chip &chip : Chip::all())
@@ -41,12 +38,30 @@ static Expected<TargetId> readTarget() {
   return target;
 }
 
-static Error readFlag(const char *name, bool &flag) {
-  StringRef text = variable(name);
+static Error readFlag(const char *name, StringRef text, bool &flag) {
   if (!text.empty() && text != "0" && text != "1")
     return makeError("{0} must be 0 or 1, not '{1}'", name, text);
-  flag = text == "1";
+  if (!text.empty())
+    flag = text == "1";
   return Error::success();
+}
+
+static Error readSize(const char *name, StringRef text, uint64_t &bytes) {
+  if (text.empty())
+    return Error::success();
+  StringRef unit = text;
+  if (!unit.consumeInteger(10, bytes)) {
+    unit.consume_back("iB") || unit.consume_back("B");
+    size_t power =
+        unit.size() == 1 ? StringRef("KMGT").find_insensitive(unit) : 0;
+    if (unit.size() <= 1 && power != StringRef::npos && bytes) {
+      bytes =
+          SaturatingMultiply(bytes, uint64_t(1) << 10 * (power + unit.size()));
+      return Error::success();
+    }
+  }
+  return makeError("{0} must be a size such as 512M or 4G, not '{1}'", name,
+                   text);
 }
 
 unsigned availableCpus() {
@@ -54,14 +69,33 @@ unsigned availableCpus() {
   return count;
 }
 
-Expected<Options> Options::fromEnvironment() {
-  Expected<TargetId> target = readTarget();
-  if (!target)
-    return target.takeError();
-  Options options{*target};
-  if (Error error = readFlag("HSACO_EMULATOR_CHECK", options.check))
-    return error;
-  if (Error error = readFlag("HSACO_EMULATOR_STATS", options.statistics))
+Expected<Options> Options::read(const Settings &overrides) {
+  auto variable = [&](const char *name) -> StringRef {
+    auto found = overrides.find(name);
+    return found != overrides.end() ? found->second.c_str() : std::getenv(name);
+  };
+  Options options;
+  StringRef chips = variable("HSACO_EMULATOR_CHIP");
+  for (StringRef chip : split(chips.empty() ? "gfx942" : chips, ',')) {
+    Expected<TargetId> target = readTarget(chip);
+    if (!target)
+      return target.takeError();
+    options.targets.push_back(*target);
+  }
+  if (options.targets.size() > maxGpus)
+    return makeError(
+        "cannot emulate {0} GPUs (HSACO_EMULATOR_CHIP); the most is {1}",
+        options.targets.size(), maxGpus);
+  for (auto [name, flag] :
+       {std::pair{"HSACO_EMULATOR_CHECK", &options.check},
+        {"HSACO_EMULATOR_STATS", &options.statistics},
+        {"HSACO_EMULATOR_STRICT", &options.isStrict},
+        {"HSACO_EMULATOR_SEGV_HANDLER", &options.catchesHostFaults}})
+    if (Error error = readFlag(name, variable(name), *flag))
+      return error;
+  if (Error error =
+          readSize("HSACO_EMULATOR_MEMORY", variable("HSACO_EMULATOR_MEMORY"),
+                   options.deviceBytes))
     return error;
 
   StringRef timeout = variable("HSACO_EMULATOR_TIMEOUT");

@@ -1,4 +1,4 @@
-// The emulator's settings, from the environment.
+// The emulator's settings, from the environment or from its client.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
@@ -6,6 +6,9 @@
 #define HSACO_LIB_EMULATOR_HSA_OPTIONS_H
 
 #include "hsaco/Target/TargetId.h"
+#include "llvm/ADT/StringMap.h"
+
+#include <vector>
 
 namespace hsaco::emulator::hsa {
 
@@ -14,16 +17,27 @@ namespace hsaco::emulator::hsa {
 constexpr uint32_t computeUnits = 64, wavesPerComputeUnit = 32;
 constexpr uint32_t maxResidentWaves = computeUnits * wavesPerComputeUnit;
 
+constexpr unsigned maxGpus = 16;
+
+/// Values in place of the environment variables of the same names.
+using Settings = llvm::StringMap<std::string>;
+
 struct Options {
-  /// No feature is "any".
-  TargetId target;
+  /// One for each GPU. No feature is "any".
+  std::vector<TargetId> targets;
   bool check = false;
   bool statistics = false;
   /// For each dispatch; 0 is no limit.
   double timeoutSeconds = 0;
   unsigned threads = 1;
+  /// Holds clients to rules that AMD's own runtimes break, has the limits of
+  /// the poorest driver, and runs independent work out of order.
+  bool isStrict = false;
+  bool catchesHostFaults = true;
+  /// Of each GPU; 0 is as much as the host can spare.
+  uint64_t deviceBytes = 0;
 
-  static llvm::Expected<Options> fromEnvironment();
+  static llvm::Expected<Options> read(const Settings &overrides);
 };
 
 /// The CPUs in this process's affinity mask.

@@ -6,6 +6,7 @@
 #define HSACO_LIB_EMULATOR_HSA_SYSTEM_H
 
 #include "Dispatch/Scheduler.h"
+#include "Dispatch/Shuffler.h"
 #include "Loader/Executables.h"
 #include "Options.h"
 #include "Reports/Monitor.h"
@@ -14,8 +15,15 @@
 
 namespace hsaco::emulator::hsa {
 
-constexpr hsa_agent_t cpuAgent{0xA6E70001}, gpuAgent{0xA6E70002};
-inline bool isGpu(hsa_agent_t agent) { return agent.handle == gpuAgent.handle; }
+constexpr hsa_agent_t cpuAgent{0xA6E70001};
+constexpr hsa_agent_t gpuAgent(unsigned gpu) {
+  return {cpuAgent.handle + 1 + gpu};
+}
+/// The inverse of `gpuAgent`.
+constexpr unsigned gpuOf(hsa_agent_t agent) {
+  return agent.handle - gpuAgent(0).handle;
+}
+bool isGpu(hsa_agent_t agent);
 inline bool isAgent(hsa_agent_t agent) {
   return isGpu(agent) || agent.handle == cpuAgent.handle;
 }
@@ -24,6 +32,8 @@ struct System {
   System(Options options, std::unique_ptr<Memory> memory);
   ~System();
   void printStatistics();
+  unsigned gpuCount() const { return options.targets.size(); }
+  const Chip &chipOf(unsigned gpu) const { return *options.targets[gpu].chip; }
 
   const Options options;
   const std::unique_ptr<Memory> memory;
@@ -31,12 +41,23 @@ struct System {
   Executables executables;
   Monitor monitor{*this};
   Scheduler scheduler{*this};
+  /// Held while a copy runs.
+  std::mutex copyMutex;
   Memory::Reader copyReader{*memory};
   SignalWatcher copies{"hsaco-copies"}, handlers{"hsaco-handlers"};
+  Shuffler shuffler{[this] { return !scheduler.oldestLaunch(); }};
 };
 
 /// Null outside hsa_init and hsa_shut_down.
 System *currentSystem();
+hsa_status_t startSystem(const Settings &overrides);
+/// For the functions that cannot return an error. Ends the process if there is
+/// no system, as in the child of a `fork`.
+System &requireSystem();
+
+/// Calls `action` if `handle` is a live queue.
+hsa_status_t withQueue(const hsa_queue_t *handle,
+                       llvm::function_ref<void(System &, Queue &)> action);
 
 /// Opens an API function: declares `system`, or returns for want of one.
 #define HSACO_REQUIRE_SYSTEM()                                                 \

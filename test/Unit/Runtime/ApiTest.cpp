@@ -2,21 +2,16 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "hsaco/hsaco_runtime.h"
-
-#include <gmock/gmock.h>
+#include "Support.h"
 
 #include <dlfcn.h>
 #include <execinfo.h>
-#include <filesystem>
-#include <fstream>
 #include <optional>
 #include <sys/mman.h>
 #include <thread>
 
 using testing::Each;
 using testing::ElementsAre;
-using testing::HasSubstr;
 
 extern "C" void mgpuMemset16(void *, uint16_t, size_t, void *);
 
@@ -45,21 +40,6 @@ void *operator new(size_t size) {
   free(memory);
 }
 #endif
-
-/// Empty for success.
-static std::string messageOf(hsaco_error *error) {
-  std::string message = hsaco_error_message(error);
-  hsaco_error_free(error);
-  return message;
-}
-
-#define ASSERT_OK(call) ASSERT_EQ(messageOf(call), "")
-#define EXPECT_REFUSED(call, text) EXPECT_THAT(messageOf(call), HasSubstr(text))
-
-static std::string readFile(const std::filesystem::path &path) {
-  std::ifstream file(path, std::ios::binary);
-  return {std::istreambuf_iterator<char>(file), {}};
-}
 
 static int listenerCount() {
   int count = 0;

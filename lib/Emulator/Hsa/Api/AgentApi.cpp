@@ -3,6 +3,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "System.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 using namespace hsaco;
@@ -29,14 +30,32 @@ static std::optional<TargetId> targetOf(hsa_isa_t isa) {
 hsa_status_t hsa_iterate_agents(hsa_status_t (*callback)(hsa_agent_t, void *),
                                 void *data) {
   HSACO_REQUIRE_SYSTEM();
-  return iterate<hsa_agent_t>({cpuAgent, gpuAgent}, callback, data);
+  SmallVector<hsa_agent_t> agents = {cpuAgent};
+  for (unsigned gpu = 0; gpu < system->gpuCount(); ++gpu)
+    agents.push_back(gpuAgent(gpu));
+  return iterate<hsa_agent_t>(agents, callback, data);
 }
 
-static hsa_status_t amdAgentInfo(const System &system, bool gpu,
+static hsa_status_t amdAgentInfo(const System &system, hsa_agent_t agent,
                                  unsigned attribute, void *value) {
   // Newer than the oldest headers that this builds with.
-  enum { MemoryAvailable = 0xA015, TimestampFrequency, NearestCpu = 0xA113 };
-  const Chip &chip = *system.options.target.chip;
+  enum {
+    MemoryAvailable = 0xA015,
+    TimestampFrequency,
+    CopyEngines = 0xA10A,
+    PeerCopyEngines,
+    Dies = 0xA111,
+    DriverId,
+    NearestCpu,
+    MemoryProperties
+  };
+  enum { FirstImageLimit = 0x3000, LastImageLimit = 0x300B };
+  bool gpu = isGpu(agent);
+  unsigned index = gpu ? gpuOf(agent) : 0;
+  const Chip &chip = system.chipOf(index);
+  // HIP asks for the limits before it knows whether there are images.
+  if (attribute >= FirstImageLimit && attribute <= LastImageLimit)
+    return answer<uint32_t>(value, 0);
   auto ofGpu = [&](uint32_t number) {
     return answer<uint32_t>(value, gpu ? number : 0);
   };
@@ -45,37 +64,53 @@ static hsa_status_t amdAgentInfo(const System &system, bool gpu,
     return answerText(value, gpu ? ("Emulated " + chip.name).str() : "Host CPU",
                       nameBytes);
   case HSA_AMD_AGENT_INFO_UUID:
-    return answerText(value, gpu ? "GPU-XX" : "CPU-XX", sizeof("GPU-XX"));
+    return gpu ? answerText(value, formatv("GPU-e{0:x-15}", index).str(), 21)
+               : answerText(value, "CPU-XX", sizeof("CPU-XX"));
   case HSA_AMD_AGENT_INFO_COMPUTE_UNIT_COUNT:
   case HSA_AMD_AGENT_INFO_COOPERATIVE_COMPUTE_UNIT_COUNT:
     return answer<uint32_t>(value, gpu ? computeUnits : availableCpus());
   case HSA_AMD_AGENT_INFO_MAX_WAVES_PER_CU:
     return ofGpu(wavesPerComputeUnit);
   case HSA_AMD_AGENT_INFO_NUM_SIMDS_PER_CU:
-    return ofGpu(chip.major >= 10 ? 2 : 4);
+    return ofGpu(chip.defaultWaveSize() == 32 ? 2 : 4);
   case HSA_AMD_AGENT_INFO_NUM_SHADER_ENGINES:
   case HSA_AMD_AGENT_INFO_NUM_SHADER_ARRAYS_PER_SE:
-  case HSA_AMD_AGENT_INFO_DRIVER_NODE_ID:
+  case Dies:
     return ofGpu(1);
+  case HSA_AMD_AGENT_INFO_DRIVER_NODE_ID:
+  case DriverId:
+    return ofGpu(1 + index);
+  case HSA_AMD_AGENT_INFO_BDFID:
+    return ofGpu((1 + index) << 8);
+  case CopyEngines:
+    return ofGpu(2);
+  case MemoryProperties:
+    return answer<uint64_t>(value, 0);
   case HSA_AMD_AGENT_INFO_CACHELINE_SIZE:
     return answer<uint32_t>(value, 64);
-  // There is no board to describe.
-  case HSA_AMD_AGENT_INFO_CHIP_ID:
+  // In MHz, as the shader clock counts.
   case HSA_AMD_AGENT_INFO_MAX_CLOCK_FREQUENCY:
-  case HSA_AMD_AGENT_INFO_MAX_ADDRESS_WATCH_POINTS:
-  case HSA_AMD_AGENT_INFO_BDFID:
+    return answer<uint32_t>(value, 100);
+  // There is no board to describe, but programs divide by these two.
   case HSA_AMD_AGENT_INFO_MEMORY_WIDTH:
+    return ofGpu(256);
   case HSA_AMD_AGENT_INFO_MEMORY_MAX_FREQUENCY:
+    return ofGpu(1000);
+  case HSA_AMD_AGENT_INFO_CHIP_ID:
+  case HSA_AMD_AGENT_INFO_MAX_ADDRESS_WATCH_POINTS:
+  case PeerCopyEngines:
   case HSA_AMD_AGENT_INFO_DOMAIN:
   case HSA_AMD_AGENT_INFO_ASIC_REVISION:
     return answer<uint32_t>(value, 0);
   case HSA_AMD_AGENT_INFO_HDP_FLUSH:
     return answer<hsa_amd_hdp_flush_t>(value, {});
   case HSA_AMD_AGENT_INFO_COOPERATIVE_QUEUES:
+    return answer<bool>(value, gpu && hasCooperativeQueues(chip));
   case HSA_AMD_AGENT_INFO_SVM_DIRECT_HOST_ACCESS:
     return answer<bool>(value, false);
   case MemoryAvailable:
-    return answer<uint64_t>(value, system.memory->available());
+    return answer<uint64_t>(value, gpu ? system.memory->available(index)
+                                       : system.memory->available());
   case TimestampFrequency:
     return answer<uint64_t>(value, gpu ? 100'000'000 : timestampFrequency);
   case NearestCpu:
@@ -92,7 +127,7 @@ hsa_status_t hsa_agent_get_info(hsa_agent_t agent, hsa_agent_info_t attribute,
   if (!isAgent(agent))
     return HSA_STATUS_ERROR_INVALID_AGENT;
   bool gpu = isGpu(agent);
-  const TargetId &target = system->options.target;
+  const TargetId &target = system->options.targets[gpu ? gpuOf(agent) : 0];
   auto ofGpu = [&](uint32_t number) {
     return answer<uint32_t>(value, gpu ? number : 0);
   };
@@ -135,21 +170,24 @@ hsa_status_t hsa_agent_get_info(hsa_agent_t agent, hsa_agent_info_t attribute,
   case HSA_AGENT_INFO_QUEUE_TYPE:
     return answer<hsa_queue_type32_t>(value, HSA_QUEUE_TYPE_MULTI);
   case HSA_AGENT_INFO_NODE:
-    return ofGpu(1);
+    return ofGpu(1 + gpuOf(agent));
   case HSA_AGENT_INFO_DEVICE:
     return answer<hsa_device_type_t>(value, gpu ? HSA_DEVICE_TYPE_GPU
                                                 : HSA_DEVICE_TYPE_CPU);
   case HSA_AGENT_INFO_CACHE_SIZE:
-    return answer<std::array<uint32_t, 4>>(value, {});
+    return answer<std::array<uint32_t, 4>>(value, {16 << 10, 4 << 20});
   case HSA_AGENT_INFO_ISA:
     return answer<hsa_isa_t>(value, gpu ? isaOf(target) : hsa_isa_t{0});
   case HSA_AGENT_INFO_EXTENSIONS:
-    return answerText(value, "", 128);
+    // Without the image bit HIP has no alignment for pitched memory. Its limits
+    // are 0, and its functions fail.
+    return answerText(
+        value, gpu ? std::string(1, 1 << HSA_EXTENSION_IMAGES) : "", 128);
   case HSA_AGENT_INFO_VERSION_MAJOR:
   case HSA_AGENT_INFO_VERSION_MINOR:
     return answer<uint16_t>(value, 1);
   }
-  return amdAgentInfo(*system, gpu, attribute, value);
+  return amdAgentInfo(*system, agent, attribute, value);
 }
 
 // Caches are not modelled, so there is none to visit or to ask about.
@@ -175,9 +213,10 @@ hsa_status_t hsa_agent_iterate_isas(hsa_agent_t agent,
     return HSA_STATUS_ERROR_INVALID_AGENT;
   SmallVector<hsa_isa_t, 2> isas;
   if (isGpu(agent)) {
-    TargetId target = system->options.target;
+    TargetId target = system->options.targets[gpuOf(agent)];
     isas.push_back(isaOf(target));
-    if (!target.chip->generic.empty()) {
+    // HIP up to 6.3 and OpenMP 19 pass over an agent with a second ISA.
+    if (system->options.isStrict && !target.chip->generic.empty()) {
       target.chip = &cantFail(Chip::fromName(target.chip->generic));
       isas.push_back(isaOf(target));
     }

@@ -119,14 +119,16 @@ hsa_status_t hsa_executable_destroy(hsa_executable_t handle) {
   });
 }
 
-static hsa_status_t load(System &system, Executable &executable,
+static hsa_status_t load(System &system, Executable &executable, unsigned gpu,
                          StringRef bytes) {
+  Executable::Scope &scope = executable.scopes[gpu];
   auto object = std::make_shared<LoadedObject>();
-  if (MaybeRefusal refusal = object->load(bytes, system.options.target,
-                                          *system.memory, executable.addresses))
+  if (MaybeRefusal refusal =
+          object->load(bytes, gpu, system.options.targets[gpu], *system.memory,
+                       scope.addresses))
     return report(*refusal);
   for (const Symbol &symbol : object->symbols) {
-    if (!executable.addresses.contains(symbol.name))
+    if (!scope.addresses.contains(symbol.name))
       continue;
     system.memory->release(object->address);
     return report(
@@ -140,8 +142,8 @@ static hsa_status_t load(System &system, Executable &executable,
     if (symbol.kernel)
       all.kernels[symbol.address] = {object, &*symbol.kernel};
     all.symbols[addressOf(&symbol)] = &symbol;
-    executable.symbols[symbol.name] = &symbol;
-    executable.addresses[symbol.name] = symbol.address;
+    scope.symbols[symbol.name] = &symbol;
+    scope.addresses[symbol.name] = symbol.address;
   }
   executable.objects.push_back(std::move(object));
   return HSA_STATUS_SUCCESS;
@@ -159,7 +161,8 @@ hsa_status_t hsa_executable_load_agent_code_object(
     if (!isGpu(agent))
       return isAgent(agent) ? HSA_STATUS_ERROR_INCOMPATIBLE_ARGUMENTS
                             : HSA_STATUS_ERROR_INVALID_AGENT;
-    hsa_status_t status = load(system, executable, found->second.bytes);
+    hsa_status_t status =
+        load(system, executable, gpuOf(agent), found->second.bytes);
     if (status == HSA_STATUS_SUCCESS && result)
       result->handle = addressOf(executable.objects.back().get());
     return status;
@@ -174,28 +177,35 @@ hsa_status_t hsa_executable_load_code_object(hsa_executable_t executable,
       executable, agent, {object.handle}, options, nullptr);
 }
 
-hsa_status_t hsa_executable_global_variable_define(hsa_executable_t handle,
-                                                   const char *name,
-                                                   void *address) {
-  return withExecutable(handle, [&](System &, Executable &executable) {
+static hsa_status_t define(hsa_executable_t handle, GpuSet gpus,
+                           const char *name, void *address) {
+  return withExecutable(handle, [&](System &system, Executable &executable) {
     if (!name || !address)
       return HSA_STATUS_ERROR_INVALID_ARGUMENT;
     if (executable.isFrozen)
       return HSA_STATUS_ERROR_FROZEN_EXECUTABLE;
-    bool isNew =
-        executable.addresses.try_emplace(name, addressOf(address)).second;
-    return isNew ? HSA_STATUS_SUCCESS
-                 : HSA_STATUS_ERROR_VARIABLE_ALREADY_DEFINED;
+    for (unsigned gpu = 0; gpu < system.gpuCount(); ++gpu)
+      if (gpus & onlyGpu(gpu) &&
+          !executable.scopes[gpu]
+               .addresses.try_emplace(name, addressOf(address))
+               .second)
+        return HSA_STATUS_ERROR_VARIABLE_ALREADY_DEFINED;
+    return HSA_STATUS_SUCCESS;
   });
+}
+
+hsa_status_t hsa_executable_global_variable_define(hsa_executable_t executable,
+                                                   const char *name,
+                                                   void *address) {
+  return define(executable, allGpus, name, address);
 }
 
 hsa_status_t
 hsa_executable_agent_global_variable_define(hsa_executable_t executable,
                                             hsa_agent_t agent, const char *name,
                                             void *address) {
-  return isGpu(agent)
-             ? hsa_executable_global_variable_define(executable, name, address)
-             : HSA_STATUS_ERROR_INVALID_AGENT;
+  return isGpu(agent) ? define(executable, onlyGpu(gpuOf(agent)), name, address)
+                      : HSA_STATUS_ERROR_INVALID_AGENT;
 }
 
 hsa_status_t
@@ -255,9 +265,11 @@ hsa_executable_get_symbol_by_name(hsa_executable_t handle, const char *name,
   return withExecutable(handle, [&](System &, Executable &executable) {
     if (!name || !result)
       return HSA_STATUS_ERROR_INVALID_ARGUMENT;
-    // Every symbol belongs to the GPU, and is not found without it.
+    // Every symbol belongs to a GPU, and is not found without it.
     const Symbol *symbol =
-        agent && isGpu(*agent) ? executable.symbols.lookup(name) : nullptr;
+        agent && isGpu(*agent)
+            ? executable.scopes[gpuOf(*agent)].symbols.lookup(name)
+            : nullptr;
     return symbol ? answer<uint64_t>(result, addressOf(symbol))
                   : HSA_STATUS_ERROR_INVALID_SYMBOL_NAME;
   });
@@ -305,8 +317,10 @@ hsa_status_t hsa_executable_iterate_agent_symbols(
   if (!isAgent(agent))
     return HSA_STATUS_ERROR_INVALID_AGENT;
   return forEachSymbol(executable, [&](hsa_executable_symbol_t symbol) {
-    return isGpu(agent) ? callback(executable, agent, symbol, data)
-                        : HSA_STATUS_SUCCESS;
+    unsigned gpu = pointerTo<Symbol>(symbol.handle)->gpu;
+    return gpuAgent(gpu).handle == agent.handle
+               ? callback(executable, agent, symbol, data)
+               : HSA_STATUS_SUCCESS;
   });
 }
 
@@ -377,7 +391,7 @@ hsa_executable_symbol_get_info(hsa_executable_symbol_t handle,
   case HSA_EXECUTABLE_SYMBOL_INFO_MODULE_NAME:
     return HSA_STATUS_SUCCESS;
   case HSA_EXECUTABLE_SYMBOL_INFO_AGENT:
-    return answer<hsa_agent_t>(value, gpuAgent);
+    return answer<hsa_agent_t>(value, gpuAgent(symbol.gpu));
   case HSA_EXECUTABLE_SYMBOL_INFO_LINKAGE:
     return answer<uint32_t>(value, HSA_SYMBOL_LINKAGE_PROGRAM);
   case HSA_EXECUTABLE_SYMBOL_INFO_IS_DEFINITION:

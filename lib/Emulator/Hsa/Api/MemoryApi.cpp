@@ -2,6 +2,7 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Reports/Report.h"
 #include "System.h"
 
 using namespace llvm;
@@ -22,15 +23,28 @@ struct Pool {
 constexpr uint32_t fine = HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_FINE_GRAINED,
                    coarse = HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_COARSE_GRAINED,
                    kernarg = HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_KERNARG_INIT;
-constexpr Pool pools[] = {{cpuAgent, MemoryKind::HostFine, fine},
-                          {cpuAgent, MemoryKind::HostKernarg, fine | kernarg},
-                          {cpuAgent, MemoryKind::HostCoarse, coarse},
-                          {gpuAgent, MemoryKind::Device, coarse},
-                          {gpuAgent, std::nullopt, 0}};
 constexpr auto invalidPool = hsa_status_t(HSA_STATUS_ERROR_INVALID_MEMORY_POOL);
 
+/// The CPU's three, and then three for each GPU.
+static constexpr auto everyPool = [] {
+  std::array<Pool, 3 + 3 * maxGpus> pools = {
+      {{cpuAgent, MemoryKind::HostFine, fine},
+       {cpuAgent, MemoryKind::HostKernarg, fine | kernarg},
+       {cpuAgent, MemoryKind::HostCoarse, coarse}}};
+  for (unsigned gpu = 0; gpu < maxGpus; ++gpu) {
+    pools[3 * gpu + 3] = Pool{gpuAgent(gpu), MemoryKind::Device, coarse};
+    pools[3 * gpu + 4] = Pool{gpuAgent(gpu), MemoryKind::Device, fine};
+    pools[3 * gpu + 5] = Pool{gpuAgent(gpu), std::nullopt, 0};
+  }
+  return pools;
+}();
+
+static ArrayRef<Pool> pools() {
+  return ArrayRef(everyPool).take_front(3 + 3 * currentSystem()->gpuCount());
+}
+
 static const Pool *findPool(uint64_t handle) {
-  for (const Pool &pool : pools)
+  for (const Pool &pool : pools())
     if (addressOf(&pool) == handle)
       return &pool;
   return nullptr;
@@ -38,10 +52,19 @@ static const Pool *findPool(uint64_t handle) {
 
 /// Null for memory that is from no pool.
 static const Pool *poolOf(const Allocation &allocation) {
-  for (const Pool &pool : pools)
+  if (allocation.kind == MemoryKind::Device)
+    return &everyPool[3 * allocation.owner + 3 + allocation.isFineGrained];
+  for (const Pool &pool : pools())
     if (pool.kind == allocation.kind)
       return &pool;
   return nullptr;
+}
+
+static GpuSet gpusAmong(ArrayRef<hsa_agent_t> agents) {
+  GpuSet gpus = 0;
+  for (hsa_agent_t agent : make_filter_range(agents, isGpu))
+    gpus |= onlyGpu(gpuOf(agent));
+  return gpus;
 }
 
 template <typename Handle>
@@ -52,10 +75,10 @@ static hsa_status_t iteratePools(hsa_agent_t agent, bool withHostPools,
   if (!isAgent(agent))
     return HSA_STATUS_ERROR_INVALID_AGENT;
   SmallVector<Handle> handles;
-  for (const Pool &pool : pools)
+  for (const Pool &pool : pools())
     if (pool.owner.handle == agent.handle)
       handles.push_back({addressOf(&pool)});
-  for (const Pool &pool : pools)
+  for (const Pool &pool : pools())
     if (withHostPools && isGpu(agent) && !isGpu(pool.owner))
       handles.push_back({addressOf(&pool)});
   return iterate<Handle>(handles, callback, data);
@@ -81,6 +104,8 @@ static hsa_status_t poolInfo(const System &system, const Pool &pool,
   enum { Location = 17, RecommendedGranule };
   if (!value)
     return HSA_STATUS_ERROR_INVALID_ARGUMENT;
+  uint64_t capacity =
+      isGpu(pool.owner) ? system.memory->deviceCapacity() : Memory::capacity();
   switch (attribute) {
   case HSA_AMD_MEMORY_POOL_INFO_SEGMENT:
     return answer<hsa_amd_segment_t>(value, pool.kind ? HSA_AMD_SEGMENT_GLOBAL
@@ -89,11 +114,11 @@ static hsa_status_t poolInfo(const System &system, const Pool &pool,
     return answer<uint32_t>(value, pool.flags);
   case HSA_AMD_MEMORY_POOL_INFO_SIZE:
     return answer<size_t>(
-        value, pool.kind ? Memory::capacity()
-                         : system.options.target.chip->maxLdsBytes());
+        value,
+        pool.kind ? capacity : system.chipOf(gpuOf(pool.owner)).maxLdsBytes());
   case HSA_REGION_INFO_ALLOC_MAX_SIZE:
   case HSA_AMD_MEMORY_POOL_INFO_ALLOC_MAX_SIZE:
-    return answer<size_t>(value, pool.kind ? Memory::capacity() : 0);
+    return answer<size_t>(value, pool.kind ? capacity : 0);
   case HSA_AMD_MEMORY_POOL_INFO_RUNTIME_ALLOC_ALLOWED:
     return answer<bool>(value, pool.kind.has_value());
   case HSA_AMD_MEMORY_POOL_INFO_RUNTIME_ALLOC_GRANULE:
@@ -139,7 +164,7 @@ hsa_status_t hsa_amd_agent_memory_pool_get_info(
     return invalidPool;
   // As with a PCIe card without a large BAR, the CPU has no way to its memory.
   bool isOwner = pool->owner.handle == agent.handle,
-       isLinked = !isOwner && isGpu(agent);
+       isLinked = !isOwner && isGpu(agent) && pool->kind;
   switch (unsigned(attribute)) {
   case HSA_AMD_AGENT_MEMORY_POOL_INFO_ACCESS:
     if (isOwner)
@@ -170,8 +195,14 @@ static hsa_status_t allocate(uint64_t handle, hsa_status_t ifNoPool,
     return ifNoPool;
   if (!pool->kind || size > Memory::capacity())
     return HSA_STATUS_ERROR_INVALID_ALLOCATION;
-  *result = pointerTo(system->memory->allocate(
-      *pool->kind, size, sharedByDefault || isGpu(pool->owner)));
+  Allocation request{*pool->kind, 0, size};
+  request.users = sharedByDefault ? allGpus : 0;
+  if (isGpu(pool->owner)) {
+    request.owner = gpuOf(pool->owner);
+    request.users = onlyGpu(request.owner);
+    request.isFineGrained = pool->flags & fine;
+  }
+  *result = pointerTo(system->memory->allocate(request));
   return *result ? HSA_STATUS_SUCCESS : HSA_STATUS_ERROR_OUT_OF_RESOURCES;
 }
 
@@ -224,8 +255,7 @@ hsa_status_t hsa_amd_agents_allow_access(uint32_t count,
     return HSA_STATUS_ERROR_INVALID_AGENT;
   if (isGpu(pool->owner) && !all_of(agents, isGpu))
     return HSA_STATUS_ERROR_OUT_OF_RESOURCES;
-  if (any_of(agents, isGpu))
-    system->memory->allowGpuAccess(addressOf(pointer));
+  system->memory->allowAccess(addressOf(pointer), gpusAmong(agents));
   return HSA_STATUS_SUCCESS;
 }
 
@@ -241,8 +271,8 @@ hsa_status_t hsa_memory_deregister(void *, size_t) {
   return HSA_STATUS_SUCCESS;
 }
 
-hsa_status_t hsa_amd_memory_lock(void *host, size_t size, hsa_agent_t *list,
-                                 int count, void **result) {
+static hsa_status_t lock(void *host, size_t size, hsa_agent_t *list, int count,
+                         bool isFineGrained, void **result) {
   HSACO_REQUIRE_SYSTEM();
   if (size == 0 || !host || !result || count < 0 || !list != !count)
     return HSA_STATUS_ERROR_INVALID_ARGUMENT;
@@ -258,8 +288,17 @@ hsa_status_t hsa_amd_memory_lock(void *host, size_t size, hsa_agent_t *list,
     if (!allocation || !allocation->hasHostAddress())
       return HSA_STATUS_ERROR;
   }
-  *result = pointerTo(system->memory->lock(host, size));
+  // Without SVM the driver pins memory as writable.
+  if (system->options.isStrict && Memory::isReadOnly(host, size))
+    return HSA_STATUS_ERROR;
+  *result = pointerTo(system->memory->lock(
+      host, size, agents.empty() ? allGpus : gpusAmong(agents), isFineGrained));
   return *result ? HSA_STATUS_SUCCESS : HSA_STATUS_ERROR;
+}
+
+hsa_status_t hsa_amd_memory_lock(void *host, size_t size, hsa_agent_t *agents,
+                                 int count, void **result) {
+  return lock(host, size, agents, count, /*isFineGrained=*/false, result);
 }
 
 hsa_status_t hsa_amd_memory_lock_to_pool(void *host, size_t size,
@@ -271,11 +310,16 @@ hsa_status_t hsa_amd_memory_lock_to_pool(void *host, size_t size,
   if (!pool || isGpu(pool->owner))
     return invalidPool;
   return flags ? HSA_STATUS_ERROR_INVALID_ARGUMENT
-               : hsa_amd_memory_lock(host, size, agents, count, result);
+               : lock(host, size, agents, count, pool->flags & fine, result);
 }
 
 hsa_status_t hsa_amd_memory_unlock(void *host) {
   HSACO_REQUIRE_SYSTEM();
+  if (system->options.isStrict && system->memory->hasUnequalLock(host))
+    return report(
+        {HSA_STATUS_ERROR,
+         "cannot unlock host memory that has locks of different sizes at one "
+         "address: without SVM, the driver keeps them all pinned"});
   // Like ROCr, this succeeds for memory that is not locked.
   system->memory->unlock(host);
   return HSA_STATUS_SUCCESS;
@@ -309,12 +353,14 @@ hsa_status_t hsa_amd_pointer_info(const void *pointer,
     info.hostBaseAddress = onHost ? allocation->bytes : nullptr;
     info.sizeInBytes = allocation->size;
     info.userData = allocation->userData;
-    info.agentOwner = onHost ? cpuAgent : gpuAgent;
-    info.global_flags = pool                           ? pool->flags
-                        : allocation->hasHostAddress() ? fine
-                                                       : coarse;
-    if (allocation->gpuHasAccess)
-      users.push_back(gpuAgent);
+    info.agentOwner = onHost ? cpuAgent : gpuAgent(allocation->owner);
+    info.global_flags =
+        pool ? pool->flags
+        : allocation->hasHostAddress() || allocation->isFineGrained ? fine
+                                                                    : coarse;
+    for (unsigned gpu = 0; gpu < system->gpuCount(); ++gpu)
+      if (allocation->allows(gpu))
+        users.push_back(gpuAgent(gpu));
   }
   std::memcpy(result, &info, info.size);
   if (!allocator || !agentCount || !agents)

@@ -25,17 +25,19 @@ hsa_status_t hsa_queue_create(hsa_agent_t agent, uint32_t size,
     return HSA_STATUS_ERROR_INVALID_ARGUMENT;
   if (!isAgent(agent))
     return HSA_STATUS_ERROR_INVALID_AGENT;
-  if (!isGpu(agent) || type == HSA_QUEUE_TYPE_COOPERATIVE)
+  if (!isGpu(agent) || (type == HSA_QUEUE_TYPE_COOPERATIVE &&
+                        !hasCooperativeQueues(system->chipOf(gpuOf(agent)))))
     return HSA_STATUS_ERROR_INVALID_QUEUE_CREATION;
   if (size < minQueueSize)
     return HSA_STATUS_ERROR_INVALID_ARGUMENT;
-  const hsaco::Chip &chip = *system->options.target.chip;
+  const hsaco::Chip &chip = system->chipOf(gpuOf(agent));
   if (size > maxQueueSize ||
       (privateBytes != UINT32_MAX &&
        privateBytes > chip.maxPrivateBytes(chip.defaultWaveSize())))
     return HSA_STATUS_ERROR_OUT_OF_RESOURCES;
 
-  std::shared_ptr<Queue> queue = Queue::create(*system, size, type);
+  std::shared_ptr<Queue> queue =
+      Queue::create(*system, gpuOf(agent), size, type);
   if (!queue)
     return HSA_STATUS_ERROR_OUT_OF_RESOURCES;
   queue->callback = callback;
@@ -48,8 +50,9 @@ hsa_status_t hsa_queue_create(hsa_agent_t agent, uint32_t size,
   return HSA_STATUS_SUCCESS;
 }
 
-static hsa_status_t withQueue(const hsa_queue_t *handle,
-                              function_ref<void(System &, Queue &)> action) {
+hsa_status_t
+hsaco::emulator::hsa::withQueue(const hsa_queue_t *handle,
+                                function_ref<void(System &, Queue &)> action) {
   HSACO_REQUIRE_SYSTEM();
   if (!handle)
     return HSA_STATUS_ERROR_INVALID_ARGUMENT;
@@ -71,6 +74,21 @@ hsa_status_t hsa_queue_inactivate(hsa_queue_t *handle) {
   return withQueue(handle, [](System &system, Queue &queue) {
     system.scheduler.inactivate(queue);
   });
+}
+
+// Both only say when and where waves run, which changes no result.
+hsa_status_t hsa_amd_queue_set_priority(hsa_queue_t *handle,
+                                        hsa_amd_queue_priority_t priority) {
+  if (unsigned(priority) > HSA_AMD_QUEUE_PRIORITY_HIGH)
+    return HSA_STATUS_ERROR_INVALID_ARGUMENT;
+  return withQueue(handle, [](System &, Queue &) {});
+}
+
+hsa_status_t hsa_amd_queue_cu_set_mask(const hsa_queue_t *handle, uint32_t bits,
+                                       const uint32_t *mask) {
+  if (bits % 32 || (bits && !mask))
+    return HSA_STATUS_ERROR_INVALID_ARGUMENT;
+  return withQueue(handle, [](System &, Queue &) {});
 }
 
 hsa_status_t hsa_amd_profiling_set_profiler_enabled(hsa_queue_t *handle,

@@ -18,7 +18,7 @@ hsa_status_t hsa_amd_signal_create(hsa_signal_value_t value,
     return HSA_STATUS_ERROR_INVALID_ARGUMENT;
   ArrayRef consumers(consumerList, consumerCount);
   size_t gpus = count_if(consumers, isGpu), others = consumers.size() - gpus;
-  if (gpus > 1 || others > 1)
+  if (gpus > system->gpuCount() || others > 1)
     return HSA_STATUS_ERROR_INVALID_ARGUMENT;
   bool interrupts =
       !(attributes & (HSA_AMD_SIGNAL_AMD_GPU_ONLY | HSA_AMD_SIGNAL_IPC)) &&
@@ -60,15 +60,26 @@ hsa_amd_signal_value_pointer(hsa_signal_t signal,
 static void store(hsa_signal_t handle, int64_t value, bool notify) {
   amd_signal_t &signal = signalOf(handle);
   if (signal.kind == AMD_SIGNAL_KIND_DOORBELL)
-    return currentSystem()->scheduler.ring(*signal.queue_ptr, value);
+    return requireSystem().scheduler.ring(*signal.queue_ptr, value);
   __atomic_store_n(&signal.value, value, __ATOMIC_SEQ_CST);
   if (notify)
     notifySignal(handle);
 }
 
+static void announceWait(hsa_signal_t signal, hsa_signal_condition_t condition,
+                         int64_t operand) {
+  // A wait for any change is that of a hostcall listener, which never ends.
+  if (System *system = currentSystem();
+      system && system->options.isStrict &&
+      condition != HSA_SIGNAL_CONDITION_NE &&
+      !satisfies(loadSignal(signal), condition, operand))
+    system->shuffler.onHostWait();
+}
+
 static int64_t wait(hsa_signal_t signal, hsa_signal_condition_t condition,
                     int64_t operand, uint64_t timeout, hsa_wait_state_t state) {
   int64_t value = 0;
+  announceWait(signal, condition, operand);
   waitForSignals(signal, timeout, state, [&] {
     return satisfies(value = loadSignal(signal), condition, operand);
   });

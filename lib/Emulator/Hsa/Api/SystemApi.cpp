@@ -91,7 +91,7 @@ hsa_status_t hsa_system_get_info(hsa_system_info_t attribute, void *value) {
   case VirtualMemorySupported:
     return answer<bool>(value, false);
   case XnackEnabled:
-    return answer<bool>(value, system->options.target.xnack ==
+    return answer<bool>(value, system->options.targets.front().xnack ==
                                    hsaco::FeatureSetting::On);
   }
   return HSA_STATUS_ERROR_INVALID_ARGUMENT;

@@ -40,7 +40,7 @@ bool DeadlockWatch::spinsForever(Launch &launch, ArrayRef<uint64_t> repeats) {
   // A hostcall spins for as long as the host's output is blocked.
   setSpinning(launch, !repeats.empty() && !is_contained(repeats, 0) &&
                           !launch.hostcallBuffer);
-  bool isStalled = isSpinning && launch.system.scheduler.isStalledOn(launch);
+  bool isStalled = isSpinning && launch.system.scheduler.isStalled();
   if (!stalledSince || repeats.size() != repeatsWhenStalled.size()) {
     stalledSince.reset();
     repeatsWhenStalled = repeats;

@@ -27,9 +27,10 @@ static std::string shapeText(const std::array<T, 3> &size) {
   return formatv("{0}x{1}x{2}", size[0], size[1], size[2]);
 }
 
-Launch::Launch(System &system, const hsa_kernel_dispatch_packet_t &source,
+Launch::Launch(System &system, unsigned gpu,
+               const hsa_kernel_dispatch_packet_t &source,
                uint64_t queueAddress, uint64_t packetIndex)
-    : system(system), packet(source) {
+    : system(system), gpu(gpu), packet(source) {
   dispatch.memory = this;
   dispatch.kernelObject = packet.kernel_object;
   dispatch.kernargAddress = addressOf(packet.kernarg_address);
@@ -45,6 +46,17 @@ Launch::Launch(System &system, const hsa_kernel_dispatch_packet_t &source,
   dispatch.check = system.options.check;
   dispatch.countsTraffic = system.options.statistics;
   dispatch.onInterrupt = interrupt;
+}
+
+void Launch::recordFootprint() {
+  footprint = std::make_unique<Footprint>();
+  dispatch.watchGlobal = [this](const GlobalRange &range) {
+    footprint->add(range.address, range.size,
+                   range.isAtomic  ? HSACO_EMULATOR_ATOMIC
+                   : range.isWrite ? HSACO_EMULATOR_WRITE
+                                   : HSACO_EMULATOR_READ);
+    return std::string();
+  };
 }
 
 Refusal Launch::refusal(hsa_status_t status, const Twine &message) const {
@@ -80,6 +92,10 @@ MaybeRefusal Launch::checkShape() {
 
   const KernelMetadata &metadata = code.kernel->metadata;
   uint64_t limit = std::min<uint64_t>(metadata.maxWorkgroupSize, maxBlockSize);
+  // HIP runs its own copy kernels above the limit that they declare.
+  if (!system.options.isStrict &&
+      StringRef(metadata.name).starts_with("__amd_rocclr_"))
+    limit = maxBlockSize;
   if (threads > limit)
     return refusal(
         HSA_STATUS_ERROR_INVALID_ARGUMENT,
@@ -110,16 +126,20 @@ MaybeRefusal Launch::checkSegments() const {
                   given, name, limit));
     return std::nullopt;
   };
-  const Chip &chip = *system.options.target.chip;
+  const Chip &chip = system.chipOf(gpu);
   const amdhsa::kernel_descriptor_t &descriptor = code.kernel->descriptor;
   if (MaybeRefusal refused =
           check("workgroup memory", dispatch.ldsBytes,
                 descriptor.group_segment_fixed_size, chip.maxLdsBytes(),
                 HSA_STATUS_ERROR_INVALID_ALLOCATION))
     return refused;
+  uint32_t waveSize = code.kernel->waveSize(),
+           limit = chip.maxPrivateBytes(waveSize);
+  // ROCr's MAX_WAVE_SCRATCH, which newer chips' registers exceed.
+  if (system.options.isStrict)
+    limit = std::min(limit, 8'387'584 / waveSize);
   return check("private memory", dispatch.privateBytes,
-               descriptor.private_segment_fixed_size,
-               chip.maxPrivateBytes(code.kernel->waveSize()),
+               descriptor.private_segment_fixed_size, limit,
                HSA_STATUS_ERROR_OUT_OF_RESOURCES);
 }
 
@@ -129,16 +149,18 @@ MaybeRefusal Launch::checkArguments() {
   if (size == 0)
     return std::nullopt;
   std::optional<Allocation> allocation = system.memory->allocationAt(address);
-  if (!allocation || allocation->kind != MemoryKind::HostKernarg)
+  if (!allocation ||
+      (system.options.isStrict && allocation->kind != MemoryKind::HostKernarg))
     return refusal(
         HSA_STATUS_ERROR_INVALID_ARGUMENT,
         formatv(
             "its arguments at {0:x} are not in memory from the kernarg pool",
             address));
-  if (!allocation->gpuHasAccess || !allocation->holds(address, size))
-    return refusal(HSA_STATUS_ERROR_INVALID_ARGUMENT,
-                   "cannot read its arguments: " +
-                       system.memory->describe(address, size, false));
+  if (!allocation->allows(gpu) || !allocation->holds(address, size))
+    return refusal(
+        HSA_STATUS_ERROR_INVALID_ARGUMENT,
+        "cannot read its arguments: " +
+            system.memory->describe(address, size, false, onlyGpu(gpu)));
   uint64_t alignment = std::max<uint64_t>(16, metadata.kernargAlignment);
   if (address % alignment)
     return refusal(
@@ -157,7 +179,7 @@ MaybeRefusal Launch::checkArgumentsKept() const {
            size = code.kernel->metadata.kernargBytes;
   if (size == 0)
     return std::nullopt;
-  std::optional<MemoryRegion> region = system.memory->find(address);
+  std::optional<MemoryRegion> region = system.memory->find(address, gpu);
   if (region && region->address + region->size - address >= size &&
       argumentsHash == xxh3_64bits(ArrayRef(
                            region->bytes + (address - region->address), size)))
@@ -226,6 +248,11 @@ MaybeRefusal Launch::prepare() {
   if (!code.object->isFrozen)
     return refusal(HSA_STATUS_ERROR_INVALID_CODE_OBJECT,
                    "its executable is not frozen");
+  if (code.object->gpu != gpu)
+    return refusal(
+        HSA_STATUS_ERROR_INVALID_CODE_OBJECT,
+        formatv("it was loaded on GPU {0}, and the queue is of GPU {1}",
+                code.object->gpu, gpu));
   dispatch.program = code.object->program.get();
   if (MaybeRefusal refused = checkShape())
     return refused;
@@ -240,7 +267,7 @@ std::optional<MemoryRegion> Launch::find(uint64_t address) const {
   if (address - dispatch.packetAddress < sizeof(packet))
     return MemoryRegion{dispatch.packetAddress, sizeof(packet),
                         pointerTo<uint8_t>(dispatch.packetAddress), false};
-  return system.memory->find(address);
+  return system.memory->find(address, gpu);
 }
 
 std::array<uint32_t, 3> Launch::workgroupId(uint64_t index) const {

@@ -5,6 +5,7 @@
 #ifndef HSACO_LIB_EMULATOR_HSA_DISPATCH_LAUNCH_H
 #define HSACO_LIB_EMULATOR_HSA_DISPATCH_LAUNCH_H
 
+#include "Dispatch/Footprint.h"
 #include "Loader/Executables.h"
 #include "Threads.h"
 
@@ -25,8 +26,9 @@ struct Failure : Refusal {
 /// slot in the ring may be reused while the kernel runs.
 class Launch final : public DeviceMemory {
 public:
-  Launch(System &system, const hsa_kernel_dispatch_packet_t &packet,
-         uint64_t queueAddress, uint64_t packetIndex);
+  Launch(System &system, unsigned gpu,
+         const hsa_kernel_dispatch_packet_t &packet, uint64_t queueAddress,
+         uint64_t packetIndex);
 
   /// Checks the packet and remembers its arguments. Nothing below is valid
   /// before this has succeeded.
@@ -42,6 +44,7 @@ public:
   Refusal refusal(hsa_status_t status, const llvm::Twine &message) const;
 
   System &system;
+  const unsigned gpu;
   alignas(64) hsa_kernel_dispatch_packet_t packet;
   LoadedKernel code;
   Dispatch dispatch;
@@ -51,6 +54,10 @@ public:
   /// 0 if the kernel has none.
   uint64_t hostcallBuffer = 0;
   hsa_signal_t hostcallDoorbell{0};
+
+  /// Null unless the client asks which bytes the kernel uses.
+  std::unique_ptr<Footprint> footprint;
+  void recordFootprint();
 
   Clock::time_point startTime;
   std::atomic<bool> isCancelled{false};

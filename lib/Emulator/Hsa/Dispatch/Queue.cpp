@@ -27,8 +27,8 @@ static void invalidate(Slot &slot) {
   __atomic_store_n(&slot.header, HSA_PACKET_TYPE_INVALID, __ATOMIC_RELEASE);
 }
 
-std::shared_ptr<Queue> Queue::create(System &system, uint32_t size,
-                                     hsa_queue_type32_t type) {
+std::shared_ptr<Queue> Queue::create(System &system, unsigned gpu,
+                                     uint32_t size, hsa_queue_type32_t type) {
   static std::atomic<uint64_t> nextId{0};
   uint64_t address = system.memory->allocate(MemoryKind::Internal,
                                              pageSize + size * sizeof(Slot));
@@ -53,7 +53,7 @@ std::shared_ptr<Queue> Queue::create(System &system, uint32_t size,
       offsetof(amd_queue_t, read_dispatch_id);
   abi.queue_properties = AMD_QUEUE_PROPERTIES_IS_PTR64;
 
-  auto queue = std::make_shared<Queue>(system, abi);
+  auto queue = std::make_shared<Queue>(system, gpu, abi);
   for (uint32_t i = 0; i < size; ++i)
     invalidate(queue->slot(i));
   return queue;
@@ -64,9 +64,10 @@ Slot &Queue::slot(uint64_t index) const {
       abi.hsa_queue.base_address)[index & (abi.hsa_queue.size - 1)];
 }
 
-/// The emulator has no caches that could go stale, so it holds a client to a
-/// rule: between two completion signals that the host can wait for, a system
-/// acquire comes before the first kernel, and a system release after the last.
+/// The emulator has no caches that could go stale, so strict mode holds a
+/// client to a rule: between two completion signals that the host can wait for,
+/// a system acquire comes before the first kernel, and a system release after
+/// the last.
 MaybeRefusal Queue::checkFences(uint16_t header, const Packet &packet) {
   auto isSystem = [&](unsigned field) {
     return (header >> field & 3) == HSA_FENCE_SCOPE_SYSTEM;
@@ -97,8 +98,10 @@ Packet Queue::read(uint64_t index, uint16_t header) {
   unsigned type = typeOf(header);
   if (type == HSA_PACKET_TYPE_KERNEL_DISPATCH) {
     packet.launch =
-        std::make_shared<Launch>(system, source, addressOf(&abi), index);
+        std::make_shared<Launch>(system, gpu, source, addressOf(&abi), index);
     packet.refusal = packet.launch->prepare();
+    if (accessHandler)
+      packet.launch->recordFootprint();
   } else if (type == HSA_PACKET_TYPE_BARRIER_AND ||
              type == HSA_PACKET_TYPE_BARRIER_OR) {
     hsa_barrier_and_packet_t barrier;
@@ -107,6 +110,15 @@ Packet Queue::read(uint64_t index, uint16_t header) {
     for (hsa_signal_t signal : barrier.dep_signal)
       if (signal.handle)
         packet.dependencies.push_back(signal);
+  } else if (type == HSA_PACKET_TYPE_VENDOR_SPECIFIC &&
+             (source.setup & 0xff) == HSA_AMD_PACKET_TYPE_BARRIER_VALUE) {
+    hsa_amd_barrier_value_packet_t barrier;
+    std::memcpy(&barrier, &source, sizeof(barrier));
+    if (barrier.signal.handle)
+      packet.dependencies.push_back(barrier.signal);
+    packet.condition = hsa_signal_condition_t(barrier.cond & 3);
+    packet.mask = barrier.mask;
+    packet.operand = barrier.value;
   } else {
     packet.refusal = {
         HSA_STATUS_ERROR_INVALID_PACKET_FORMAT,
@@ -118,7 +130,7 @@ Packet Queue::read(uint64_t index, uint16_t header) {
         HSA_STATUS_ERROR_INVALID_SIGNAL,
         formatv("a packet's completion signal {0:x} is not a signal",
                 packet.completion.handle)};
-  if (!packet.refusal)
+  if (!packet.refusal && system.options.isStrict)
     packet.refusal = checkFences(header, packet);
   return packet;
 }

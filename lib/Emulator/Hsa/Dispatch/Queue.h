@@ -6,6 +6,7 @@
 #define HSACO_LIB_EMULATOR_HSA_DISPATCH_QUEUE_H
 
 #include "Dispatch/Launch.h"
+#include "hsaco/Target/ChipTraits.h"
 
 #include <hsa/amd_hsa_queue.h>
 
@@ -13,11 +14,23 @@ namespace hsaco::emulator::hsa {
 
 constexpr uint32_t minQueueSize = 64, maxQueueSize = 131072, maxQueues = 128;
 
+/// Elsewhere the device libs synchronise a grid with the global wave sync
+/// instructions, which are not emulated.
+inline bool hasCooperativeQueues(const Chip &chip) {
+  return ChipTraits::of(chip)->syncsGridInMemory;
+}
+
 /// Nanoseconds, for every timestamp and timeout of the API.
 constexpr uint64_t timestampFrequency = 1'000'000'000;
 inline uint64_t timestampOf(Clock::time_point time) {
   return time.time_since_epoch() / std::chrono::nanoseconds(1);
 }
+
+/// Where reports go in place of stderr, if anywhere.
+struct ReportHandler {
+  hsaco_emulator_report_handler function = nullptr;
+  void *data = nullptr;
+};
 
 /// A packet as it was when the doorbell rang.
 struct Packet {
@@ -29,6 +42,9 @@ struct Packet {
   std::shared_ptr<Launch> launch;
   llvm::SmallVector<hsa_signal_t, 5> dependencies;
   bool needsAllDependencies = true;
+  /// A dependency is met when its bits in `mask` compare so with `operand`.
+  hsa_signal_condition_t condition = HSA_SIGNAL_CONDITION_EQ;
+  int64_t mask = -1, operand = 0;
 };
 
 /// The scheduler's lock guards this, apart from the callback.
@@ -36,9 +52,10 @@ struct Queue {
   using Callback = void (*)(hsa_status_t, hsa_queue_t *, void *);
 
   /// Null if there is no memory for it.
-  static std::shared_ptr<Queue> create(System &system, uint32_t size,
-                                       hsa_queue_type32_t type);
-  Queue(System &system, amd_queue_t &abi) : system(system), abi(abi) {}
+  static std::shared_ptr<Queue> create(System &system, unsigned gpu,
+                                       uint32_t size, hsa_queue_type32_t type);
+  Queue(System &system, unsigned gpu, amd_queue_t &abi)
+      : system(system), gpu(gpu), abi(abi) {}
 
   /// Reads the published packets up to `index` into `pending`.
   MaybeRefusal ring(uint64_t index);
@@ -48,6 +65,7 @@ struct Queue {
   std::optional<uint64_t> unannouncedPacket() const;
 
   System &system;
+  const unsigned gpu;
   amd_queue_t &abi;
   std::deque<Packet> pending;
   unsigned runningLaunches = 0;
@@ -55,6 +73,10 @@ struct Queue {
   bool isStopped = false;
   /// The first pending packet is a barrier that a watcher will retry.
   bool isBlocked = false;
+  /// The shuffler keeps its packets from starting.
+  bool isHeld = false;
+  hsaco_emulator_access_handler accessHandler = nullptr;
+  void *accessData = nullptr;
   std::optional<uint64_t> suspectedPacket;
   Clock::time_point suspectedSince;
 
@@ -62,6 +84,7 @@ struct Queue {
   std::recursive_mutex callbackMutex;
   Callback callback = nullptr;
   void *callbackData = nullptr;
+  ReportHandler reports;
   bool isDestroyed = false;
 
 private:

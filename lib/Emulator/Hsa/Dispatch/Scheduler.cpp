@@ -55,13 +55,14 @@ void Scheduler::stop(Queue &queue) {
 }
 
 void Scheduler::inactivate(Queue &queue) {
-  std::lock_guard guard(mutex);
+  std::unique_lock guard(mutex);
   stop(queue);
+  queueStopped.wait(guard, [&] { return queue.runningLaunches == 0; });
 }
 
 void Scheduler::removeQueue(Queue &queue) {
+  inactivate(queue);
   std::lock_guard guard(mutex);
-  stop(queue);
   queues.erase(&queue.abi.hsa_queue);
 }
 
@@ -76,10 +77,24 @@ void Scheduler::ring(const amd_queue_t &abi, uint64_t index) {
   auto found = queues.find(&abi.hsa_queue);
   if (found == queues.end() || found->second->isStopped)
     return;
-  if (MaybeRefusal refusal = found->second->ring(index))
-    return fail(found->second, {*refusal});
-  advance(found->second);
+  const std::shared_ptr<Queue> &queue = found->second;
+  bool wasIdle = queue->pending.empty() && !queue->runningLaunches;
+  if (MaybeRefusal refusal = queue->ring(index))
+    return fail(queue, {*refusal});
+  if (system.options.isStrict && wasIdle && !queue->pending.empty())
+    return hold(queue);
+  advance(queue);
   wakeWorkers(guard, 0);
+}
+
+void Scheduler::hold(const std::shared_ptr<Queue> &queue) {
+  queue->isHeld = true;
+  system.shuffler.hold([this, queue] {
+    std::unique_lock guard(mutex);
+    queue->isHeld = false;
+    advance(queue);
+    wakeWorkers(guard, 0);
+  });
 }
 
 /// Forgets the dependencies that are met, as hardware does.
@@ -94,8 +109,10 @@ bool Scheduler::barrierIsOpen(Packet &packet) const {
     return true;
   }
   size_t before = packet.dependencies.size();
-  erase_if(packet.dependencies,
-           [](hsa_signal_t signal) { return loadSignal(signal) == 0; });
+  erase_if(packet.dependencies, [&](hsa_signal_t signal) {
+    return satisfies(loadSignal(signal) & packet.mask, packet.condition,
+                     packet.operand);
+  });
   if (!packet.needsAllDependencies && packet.dependencies.size() < before)
     packet.dependencies.clear();
   return packet.dependencies.empty();
@@ -107,8 +124,11 @@ void Scheduler::watchBarrier(const std::shared_ptr<Queue> &queue) {
     std::unique_lock guard(mutex);
     if (queue->isStopped)
       return true;
-    if (!barrierIsOpen(queue->pending.front()))
+    if (Packet &barrier = queue->pending.front(); !barrierIsOpen(barrier)) {
+      if (hostAwaits(*queue))
+        for_each(barrier.dependencies, markAwaited);
       return false;
+    }
     queue->isBlocked = false;
     advance(queue);
     wakeWorkers(guard, 0);
@@ -117,7 +137,7 @@ void Scheduler::watchBarrier(const std::shared_ptr<Queue> &queue) {
 }
 
 void Scheduler::advance(const std::shared_ptr<Queue> &queue) {
-  while (!queue->pending.empty() && !queue->isBlocked) {
+  while (!queue->pending.empty() && !queue->isBlocked && !queue->isHeld) {
     Packet &packet = queue->pending.front();
     if (queue->runningLaunches >= (packet.waitsForEarlier ? 1 : maxOverlap))
       return;
@@ -130,7 +150,7 @@ void Scheduler::advance(const std::shared_ptr<Queue> &queue) {
     hsa_signal_t completion = packet.completion;
     queue->popPacket();
     if (!launch) {
-      complete(queue, completion, Clock::now());
+      complete(queue, completion, std::nullopt);
       continue;
     }
     launch->queue = queue;
@@ -142,7 +162,8 @@ void Scheduler::advance(const std::shared_ptr<Queue> &queue) {
 }
 
 void Scheduler::complete(const std::shared_ptr<Queue> &queue,
-                         hsa_signal_t signal, Clock::time_point start) {
+                         hsa_signal_t signal,
+                         std::optional<Clock::time_point> start) {
   if (!signal.handle)
     return;
   if (!system.signals.isValid(signal))
@@ -150,8 +171,9 @@ void Scheduler::complete(const std::shared_ptr<Queue> &queue,
                          "a packet's completion signal was destroyed before "
                          "the packet completed"}});
   if (queue->abi.queue_properties & AMD_QUEUE_PROPERTIES_ENABLE_PROFILING) {
-    signalOf(signal).start_ts = timestampOf(start);
-    signalOf(signal).end_ts = timestampOf(Clock::now());
+    Clock::time_point now = Clock::now();
+    signalOf(signal).start_ts = timestampOf(start.value_or(now));
+    signalOf(signal).end_ts = timestampOf(now);
   }
   completeSignal(signal);
 }
@@ -228,27 +250,39 @@ void Scheduler::leave(Launch &launch, const Statistics &statistics,
   const std::shared_ptr<Queue> &queue = launch.queue;
   --queue->runningLaunches;
   if (queue->isStopped)
-    return;
+    return queueStopped.notify_all();
   // Changed arguments would be the cause of any other failure.
   if (MaybeRefusal refusal = launch.checkArgumentsKept())
     return fail(queue, {*refusal});
   if (launch.failure)
     return fail(queue, *launch.failure, finished);
+  if (launch.footprint && queue->accessHandler) {
+    std::vector<hsaco_emulator_access> accesses = launch.footprint->accesses();
+    queue->accessHandler(launch.dispatch.dispatchId, accesses.data(),
+                         accesses.size(), queue->accessData);
+  }
   complete(queue, launch.packet.completion_signal, launch.startTime);
   advance(queue);
   wakeWorkers(guard, isIdle);
 }
 
-bool Scheduler::isStalledOn(const Launch &launch) {
+bool Scheduler::hostAwaits(const Queue &queue) const {
+  return any_of(queue.pending, [&](const Packet &packet) {
+    return system.signals.isValid(packet.completion) &&
+           isAwaited(packet.completion);
+  });
+}
+
+bool Scheduler::isStalled() {
   std::lock_guard guard(mutex);
-  if (running.size() != 1 || launch.spinningWorkers != launch.workers)
-    return false;
-  auto hostAwaits = [&](hsa_signal_t signal) {
-    return system.signals.isValid(signal) && isAwaited(signal);
+  auto spins = [](const Running &entry) {
+    return entry.launch->workers &&
+           entry.launch->spinningWorkers == entry.launch->workers;
   };
-  return hostAwaits(launch.packet.completion_signal) ||
-         any_of(launch.queue->pending, [&](const Packet &packet) {
-           return hostAwaits(packet.completion);
+  return all_of(running, spins) && any_of(running, [&](const Running &entry) {
+           hsa_signal_t signal = entry.launch->packet.completion_signal;
+           return (system.signals.isValid(signal) && isAwaited(signal)) ||
+                  hostAwaits(*entry.launch->queue);
          });
 }
 

@@ -24,7 +24,7 @@ public:
   bool addQueue(std::shared_ptr<Queue> queue);
   /// Null if `handle` is no live queue.
   std::shared_ptr<Queue> findQueue(const hsa_queue_t *handle);
-  /// Cancels what the queue runs, and drops its packets.
+  /// Drops the queue's packets, and returns once what it runs has stopped.
   void inactivate(Queue &queue);
   void removeQueue(Queue &queue);
   void ring(const amd_queue_t &abi, uint64_t index);
@@ -41,9 +41,9 @@ public:
   /// one will `join` next.
   void leave(Launch &launch, const Statistics &statistics,
              std::optional<Failure> failure, bool isIdle);
-  /// Whether `launch` is all that runs, all its workers spin, and the host
-  /// waits for it or for a packet behind it.
-  bool isStalledOn(const Launch &launch);
+  /// Whether all workers of all launches spin, and the host waits for one of
+  /// them or for a packet behind it.
+  bool isStalled();
 
   // For the monitor.
 
@@ -62,10 +62,12 @@ private:
   bool barrierIsOpen(Packet &packet) const;
   void watchBarrier(const std::shared_ptr<Queue> &queue);
   void complete(const std::shared_ptr<Queue> &queue, hsa_signal_t signal,
-                Clock::time_point start);
+                std::optional<Clock::time_point> start);
   void fail(const std::shared_ptr<Queue> &queue, Failure failure,
             std::shared_ptr<const Launch> launch = nullptr);
   void stop(Queue &queue);
+  void hold(const std::shared_ptr<Queue> &queue);
+  bool hostAwaits(const Queue &queue) const;
   void wakeWorkers(std::unique_lock<std::mutex> &guard, unsigned alreadyAwake);
 
   System &system;
@@ -76,7 +78,7 @@ private:
   /// The workers that the launches since the last `wakeWorkers` could use.
   uint64_t wantedWorkers = 0;
   bool hasSpinningWorker = false, isStopping = false;
-  std::condition_variable workAvailable;
+  std::condition_variable workAvailable, queueStopped;
   std::vector<std::thread> workers;
   SignalWatcher barriers{"hsaco-barriers"};
   alignas(64) std::atomic<uint64_t> currentVersion{0};

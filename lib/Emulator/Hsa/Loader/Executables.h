@@ -16,10 +16,14 @@ struct Executable {
   hsa_default_float_rounding_mode_t rounding;
   bool isFrozen = false;
   std::vector<std::shared_ptr<LoadedObject>> objects;
-  /// A symbol's handle is its address.
-  llvm::StringMap<Symbol *> symbols;
-  /// Every address that a later code object can refer to by name.
-  llvm::StringMap<uint64_t> addresses;
+  /// Each GPU has symbols of its own.
+  struct Scope {
+    /// A symbol's handle is its address.
+    llvm::StringMap<Symbol *> symbols;
+    /// Every address that a later code object can refer to by name.
+    llvm::StringMap<uint64_t> addresses;
+  };
+  std::map<unsigned, Scope> scopes;
 };
 
 struct CodeObjectReader {

@@ -5,6 +5,7 @@
 #include "Loader/LoadedObject.h"
 
 #include "hsaco/Target/Error.h"
+#include "llvm/Demangle/Demangle.h"
 #include "llvm/Object/ELF.h"
 
 using namespace llvm;
@@ -100,8 +101,9 @@ Error Loader::copySegments(const File &file) {
   uint64_t size = alignTo(std::min(high - low, Memory::capacity()), 64);
   if (size < memory.available()) {
     object.bytes.resize(size);
-    object.address = memory.mapCode(object.bytes.data(), size,
-                                    std::min(firstWritable - low, size));
+    object.address =
+        memory.mapCode(object.bytes.data(), size,
+                       std::min(firstWritable - low, size), object.gpu);
   }
   if (!object.address) {
     status = HSA_STATUS_ERROR_OUT_OF_RESOURCES;
@@ -208,6 +210,7 @@ Error Loader::readSymbols(const File &file, const Section &table) {
     if (!section)
       return section.takeError();
     Symbol symbol{name->str(), object.bias + entry.st_value, entry.st_size};
+    symbol.gpu = object.gpu;
     symbol.alignment = (*section)->sh_addralign;
     symbol.isConstant = !((*section)->sh_flags & SHF_WRITE);
     if (name->ends_with(".kd")) {
@@ -220,6 +223,7 @@ Error Loader::readSymbols(const File &file, const Section &table) {
       kernel.metadata = metadata.lookup(*name);
       if (kernel.metadata.name.empty())
         kernel.metadata.name = name->drop_back(3);
+      kernel.metadata.name = demangle(kernel.metadata.name);
       kernel.metadata.kernargBytes = std::max<uint64_t>(
           kernel.metadata.kernargBytes, kernel.descriptor.kernarg_size);
     }
@@ -254,10 +258,11 @@ Error Loader::run() {
   return Error::success();
 }
 
-MaybeRefusal LoadedObject::load(StringRef image, const TargetId &device,
-                                Memory &memory,
+MaybeRefusal LoadedObject::load(StringRef image, unsigned owner,
+                                const TargetId &device, Memory &memory,
                                 const StringMap<uint64_t> &externals) {
   file = image;
+  gpu = owner;
   Loader loader(*this, device, memory, externals);
   Error error = loader.run();
   if (!error)

@@ -25,6 +25,7 @@ using MaybeRefusal = std::optional<Refusal>;
 /// What the metadata note says of a kernel. It serves checks and reports only:
 /// waves start from the packet and the descriptor.
 struct KernelMetadata {
+  /// Demangled.
   std::string name;
   uint64_t kernargBytes = 0, kernargAlignment = 0;
   uint64_t maxWorkgroupSize = maxBlockSize;
@@ -61,6 +62,7 @@ struct Symbol {
   uint64_t address = 0, size = 0;
   uint32_t alignment = 1;
   bool isConstant = false;
+  unsigned gpu = 0;
   std::optional<Kernel> kernel;
 };
 
@@ -69,9 +71,10 @@ struct Symbol {
 struct LoadedObject {
   /// Copies the segments of `image` and relocates them. `externals` gives the
   /// addresses of symbols that it may leave undefined.
-  MaybeRefusal load(llvm::StringRef image, const TargetId &device,
+  MaybeRefusal load(llvm::StringRef image, unsigned gpu, const TargetId &device,
                     Memory &memory, const llvm::StringMap<uint64_t> &externals);
 
+  unsigned gpu = 0;
   /// The ELF file, for reports.
   std::string file;
   std::vector<uint8_t> bytes;

@@ -37,19 +37,21 @@ static bool isPooled(MemoryKind kind) {
   return kind < MemoryKind::Internal || kind == MemoryKind::Device;
 }
 
-std::unique_ptr<Memory> Memory::create() {
+std::unique_ptr<Memory> Memory::create(uint64_t deviceBytes) {
   // A limit on the address space only makes the gaps smaller.
   for (uint64_t length = 1ull << 42; length >= 1ull << 28; length /= 2) {
     void *base = mmap(nullptr, length, PROT_NONE,
                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (base != MAP_FAILED)
-      return std::unique_ptr<Memory>(new Memory(addressOf(base), length));
+      return std::unique_ptr<Memory>(new Memory(
+          addressOf(base), length, deviceBytes ? deviceBytes : capacity()));
   }
   return nullptr;
 }
 
-Memory::Memory(uint64_t base, uint64_t length)
-    : base(base), length(length), cursor(base + length / 64) {}
+Memory::Memory(uint64_t base, uint64_t length, uint64_t deviceLimit)
+    : base(base), length(length), deviceLimit(deviceLimit),
+      cursor(base + length / 64) {}
 
 Memory::~Memory() {
   ++mappingVersion;
@@ -97,16 +99,20 @@ uint64_t Memory::insert(Allocation allocation, uint64_t pageOffset) {
     allocation.bytes = pointerTo<uint8_t>(cursor);
   }
   live.emplace(allocation.address, Entry{allocation, cursor, cursor + extent});
+  if (allocation.kind == MemoryKind::Locked)
+    locksBySize[Log2_64_Ceil(allocation.size)].emplace(
+        addressOf(allocation.bytes), allocation.address);
   cursor += extent;
   return allocation.address;
 }
 
-uint64_t Memory::allocate(MemoryKind kind, uint64_t size, bool gpuHasAccess) {
-  Allocation allocation{kind, 0, size};
-  allocation.gpuHasAccess = gpuHasAccess;
+uint64_t Memory::allocate(Allocation allocation) {
+  MemoryKind kind = allocation.kind;
+  uint64_t size = allocation.size;
   if (!isPooled(kind))
     return insert(allocation);
-  if (size > available())
+  if (size >
+      (kind == MemoryKind::Device ? available(allocation.owner) : available()))
     return 0;
 
   bool isHuge = size >= 2 * hugePageSize;
@@ -123,6 +129,8 @@ uint64_t Memory::allocate(MemoryKind kind, uint64_t size, bool gpuHasAccess) {
     return 0;
   }
   pooledBytes += size;
+  if (kind == MemoryKind::Device)
+    deviceBytes[allocation.owner] += size;
   void *bytes = allocation.bytes ? allocation.bytes : pointerTo(address);
   if (isHuge)
     madvise(bytes, alignDown(size, hugePageSize), MADV_HUGEPAGE);
@@ -130,12 +138,32 @@ uint64_t Memory::allocate(MemoryKind kind, uint64_t size, bool gpuHasAccess) {
   return address;
 }
 
-uint64_t Memory::mapCode(uint8_t *bytes, uint64_t size,
-                         uint64_t readOnlyBytes) {
-  return insert({MemoryKind::Code, 0, size, bytes, readOnlyBytes});
+uint64_t Memory::mapCode(uint8_t *bytes, uint64_t size, uint64_t readOnlyBytes,
+                         unsigned gpu) {
+  return insert(
+      {MemoryKind::Code, 0, size, bytes, readOnlyBytes, onlyGpu(gpu), gpu});
 }
 
-uint64_t Memory::lock(void *host, uint64_t size) {
+bool Memory::isReadOnly(const void *host, uint64_t size) {
+  // Linux 5.14's MADV_POPULATE_READ and _WRITE, which older headers lack. They
+  // tell constant data from writable without reading /proc.
+  constexpr int populateRead = 22, populateWrite = 23;
+  uint64_t offset = addressOf(host) % pageSize;
+  void *page = pointerTo(addressOf(host) - offset);
+  return madvise(page, offset + size, populateWrite) != 0 &&
+         madvise(page, offset + size, populateRead) == 0;
+}
+
+bool Memory::hasUnequalLock(const void *host, uint64_t size) {
+  std::lock_guard guard(locksMutex);
+  auto [first, end] = locks.equal_range(host);
+  return std::any_of(first, end, [&, first = first](const auto &other) {
+    return other.second.size != (size ? size : first->second.size);
+  });
+}
+
+uint64_t Memory::lock(void *host, uint64_t size, GpuSet users,
+                      bool isFineGrained) {
   uint64_t offset = addressOf(host) % pageSize;
   void *page = pointerTo(addressOf(host) - offset);
   if (size > capacity() || msync(page, offset + size, MS_ASYNC) != 0)
@@ -143,16 +171,18 @@ uint64_t Memory::lock(void *host, uint64_t size) {
   std::lock_guard guard(locksMutex);
   // Unlocking names only the host address, so equal locks share one mapping.
   for (const auto &[start, other] : make_range(locks.equal_range(host)))
-    if (other.size == size)
+    if (other.size == size) {
+      allowAccess(other.address, users);
       return locks.emplace(host, other)->second.address;
+    }
 
-  // Linux 5.14's MADV_POPULATE_READ and _WRITE, which older headers lack. They
-  // tell constant data from writable without reading /proc.
-  constexpr int populateRead = 22, populateWrite = 23;
-  bool isReadOnly = madvise(page, offset + size, populateWrite) != 0 &&
-                    madvise(page, offset + size, populateRead) == 0;
-  Allocation allocation{MemoryKind::Locked, 0, size,
-                        static_cast<uint8_t *>(host), isReadOnly ? size : 0};
+  Allocation allocation{MemoryKind::Locked,
+                        0,
+                        size,
+                        static_cast<uint8_t *>(host),
+                        isReadOnly(host, size) ? size : 0,
+                        users};
+  allocation.isFineGrained = isFineGrained;
   uint64_t address = insert(allocation, offset);
   if (address)
     locks.emplace(host, Lock{address, size});
@@ -183,6 +213,9 @@ void Memory::release(uint64_t address) {
   Entry entry = found->second;
   // An empty entry keeps the range from being handed out until it is unmapped.
   found->second.size = 0;
+  if (entry.kind == MemoryKind::Locked)
+    locksBySize[Log2_64_Ceil(entry.size)].erase(
+        {addressOf(entry.bytes), address});
   if (released.size() == rememberedReleases)
     released.pop_front();
   released.push_back(entry);
@@ -196,6 +229,8 @@ void Memory::release(uint64_t address) {
     std::free(entry.bytes);
   if (isPooled(entry.kind))
     pooledBytes -= entry.size;
+  if (entry.kind == MemoryKind::Device)
+    deviceBytes[entry.owner] -= entry.size;
   guard.lock();
   live.erase(found);
 }
@@ -234,17 +269,21 @@ std::optional<Allocation> Memory::allocationAt(uint64_t address) const {
 
 std::optional<Allocation> Memory::lockAt(uint64_t host) const {
   std::shared_lock guard(mutex);
-  for (const auto &[address, entry] : reverse(live))
-    if (entry.kind == MemoryKind::Locked &&
-        host - addressOf(entry.bytes) < entry.size)
-      return entry;
+  for (const auto &[logarithm, starts] : reverse(locksBySize)) {
+    uint64_t reach = std::min(host, uint64_t(1) << logarithm);
+    for (auto [start, address] :
+         make_range(starts.lower_bound({host - reach, 0}),
+                    starts.lower_bound({host + 1, 0})))
+      if (const Entry &entry = live.at(address); host - start < entry.size)
+        return entry;
+  }
   return std::nullopt;
 }
 
-void Memory::allowGpuAccess(uint64_t address) {
+void Memory::allowAccess(uint64_t address, GpuSet users) {
   std::unique_lock guard(mutex);
   if (auto found = live.find(address); found != live.end())
-    found->second.gpuHasAccess = true;
+    found->second.users |= users;
 }
 
 void Memory::setUserData(uint64_t address, void *data) {
@@ -253,24 +292,25 @@ void Memory::setUserData(uint64_t address, void *data) {
     found->second.userData = data;
 }
 
-std::optional<MemoryRegion> Memory::find(uint64_t address) const {
+std::optional<MemoryRegion> Memory::find(uint64_t address, unsigned gpu) const {
   // Every workgroup asks again, and the lock's cache line would keep short
   // workgroups from scaling.
   struct Cache {
     uint64_t version = 0;
-    unsigned next = 0;
+    unsigned gpu = 0, next = 0;
     std::array<MemoryRegion, 16> regions;
   };
   static thread_local Cache threadCache;
   Cache &cache = threadCache;
-  if (uint64_t version = mappingVersion; cache.version != version)
-    cache = Cache{version};
+  if (uint64_t version = mappingVersion;
+      cache.version != version || cache.gpu != gpu)
+    cache = Cache{version, gpu};
   for (const MemoryRegion &region : cache.regions)
     if (address - region.address < region.size)
       return region;
 
   std::optional<Allocation> found = allocationAt(address);
-  if (!found || !found->gpuHasAccess)
+  if (!found || !found->allows(gpu))
     return std::nullopt;
   uint64_t split = found->readOnlyBytes;
   MemoryRegion region{found->address, split, found->bytes, false};
@@ -282,13 +322,13 @@ std::optional<MemoryRegion> Memory::find(uint64_t address) const {
 }
 
 Expected<uint8_t *> Memory::translate(uint64_t address, uint64_t size,
-                                      bool isWrite) const {
+                                      bool isWrite, GpuSet users) const {
   std::optional<Allocation> found = allocationAt(address);
   // The host may set a code object's constants, as it can through ROCr.
-  if (found && found->holds(address, size) && found->gpuHasAccess &&
+  if (found && found->holds(address, size) && !(users & ~found->users) &&
       !(isWrite && found->kind == MemoryKind::Locked && found->readOnlyBytes))
     return found->bytesAt(address);
-  return makeError("{0}", describe(address, size, isWrite));
+  return makeError("{0}", describe(address, size, isWrite, users));
 }
 
 } // namespace hsaco::emulator::hsa

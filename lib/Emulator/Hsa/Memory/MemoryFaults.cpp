@@ -4,13 +4,13 @@
 
 #include "Memory/Memory.h"
 
+#include "Reports/Advice.h"
 #include "Threads.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MathExtras.h"
 
 #include <csignal>
 #include <cstdio>
-#include <mutex>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -59,7 +59,7 @@ static StringRef fateOf(const Allocation &released) {
 }
 
 std::string Memory::describeReserved(uint64_t address, uint64_t size,
-                                     bool isWrite) const {
+                                     bool isWrite, GpuSet users) const {
   auto distanceTo = [&](const Allocation &allocation) -> uint64_t {
     if (allocation.holds(address))
       return 0;
@@ -95,8 +95,12 @@ std::string Memory::describeReserved(uint64_t address, uint64_t size,
     return formatv("at offset {0} reaches {1} past {2}", offset,
                    countBytes(SaturatingAdd(offset, size) - nearest->size),
                    name);
-  if (!isReleased && !nearest->gpuHasAccess)
-    name += " that the GPU has no access to (see hsa_amd_agents_allow_access)";
+  if (!isReleased && (users & ~nearest->users))
+    name += formatv(
+        "{0} that the GPU has no access to (see hsa_amd_agents_allow_access)",
+        nearest->hasHostAddress() || nearest->kind == MemoryKind::Locked
+            ? ""
+            : formatv(" of GPU {0}", nearest->owner).str());
   else if (!isReleased && isWrite && offset < nearest->readOnlyBytes)
     name = "a read-only part of " + name;
   return formatv("at offset {0} is in {1}", offset, name);
@@ -110,8 +114,8 @@ std::string Memory::describeForeign(uint64_t address) const {
   for (const auto &[start, entry] : live)
     if (isLockOf(entry))
       return formatv("uses the host address of {0}, which the device knows by "
-                     "another address (the one from hsa_amd_memory_lock)",
-                     nameOf(entry));
+                     "another address ({1})",
+                     nameOf(entry), adviceForClient().hostAddress);
   if (any_of(released, isLockOf))
     return "is in host memory that is no longer registered";
   if (address < 16 * pageSize)
@@ -119,18 +123,18 @@ std::string Memory::describeForeign(uint64_t address) const {
   if (Hi_32(address) - poisonWord + 1 <= 2)
     return "goes through a pointer that was never initialised";
   if (msync(pointerTo(alignDown(address, pageSize)), 1, MS_ASYNC) == 0)
-    return "is in host memory that was never registered (use gpu.host_register "
-           "or gpu.alloc)";
+    return formatv("is in host memory that was never registered ({0})",
+                   adviceForClient().unregistered);
   return "is outside every buffer";
 }
 
-std::string Memory::describe(uint64_t address, uint64_t size,
-                             bool isWrite) const {
+std::string Memory::describe(uint64_t address, uint64_t size, bool isWrite,
+                             GpuSet users) const {
   std::shared_lock guard(mutex);
   std::string access =
       formatv("{0} {1} ", sized(size), isWrite ? "write" : "read");
   if (isReserved(address))
-    return access + describeReserved(address, size, isWrite);
+    return access + describeReserved(address, size, isWrite, users);
   return access +
          formatv("at {0:x} {1}", address, describeForeign(address)).str();
 }
@@ -145,8 +149,8 @@ static std::string describeHostFault(const Memory &memory, uint64_t address) {
     text =
         "an access by the host " + StringRef(text).split("read ").second.str();
     if (memory.allocationAt(address))
-      text += ", through an address that only the device can use (copy it with "
-              "gpu.memcpy)";
+      text += formatv(", through an address that only the device can use ({0})",
+                      adviceForClient().deviceMemory);
     return text;
   }
   std::optional<Allocation> lock =
@@ -175,14 +179,19 @@ static void onSegmentationFault(int number, siginfo_t *info, void *context) {
 
 void reportHostFaults(const Memory *memory) {
   watchedMemory = memory;
-  // The handler stays, as others may have chained theirs to it since.
-  static std::once_flag installed;
-  std::call_once(installed, [] {
-    struct sigaction action = {};
+  static bool isInstalled = false;
+  struct sigaction action = {};
+  sigaction(SIGSEGV, nullptr, &action);
+  if (memory && !std::exchange(isInstalled, true)) {
+    action = {};
     action.sa_sigaction = onSegmentationFault;
     action.sa_flags = SA_SIGINFO | SA_ONSTACK;
     sigaction(SIGSEGV, &action, &previousAction);
-  });
+  } else if (!memory && action.sa_sigaction == onSegmentationFault) {
+    // Under a later handler it stays, as that may pass faults on to it.
+    sigaction(SIGSEGV, &previousAction, nullptr);
+    isInstalled = false;
+  }
 }
 
 } // namespace hsaco::emulator::hsa

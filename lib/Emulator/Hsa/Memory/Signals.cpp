@@ -69,7 +69,7 @@ constexpr std::chrono::nanoseconds longestBlock = 200ms;
 /// Milliseconds, which wrap around.
 static uint32_t coarseTime() { return Clock::now().time_since_epoch() / 1ms; }
 
-static void markAwaited(hsa_signal_t signal) {
+void markAwaited(hsa_signal_t signal) {
   __atomic_store_n(&signalOf(signal).reserved3[0], coarseTime(),
                    __ATOMIC_RELAXED);
 }

@@ -41,6 +41,8 @@ bool hasListener(hsa_signal_t signal);
 void markListener(hsa_signal_t signal);
 /// Whether a host thread is blocked on `signal`, or has only just woken.
 bool isAwaited(hsa_signal_t signal);
+/// Also for a signal that something waits for on the host's behalf.
+void markAwaited(hsa_signal_t signal);
 
 /// Signals are recycled but never unmapped: a waiter may destroy one while the
 /// thread that changed it is still waking others.

@@ -42,9 +42,9 @@ void Monitor::addEventHandler(hsa_amd_system_event_callback_t handler,
   eventHandlers.emplace_back(handler, data);
 }
 
-bool Monitor::deliverPageFault(const Failure &failure) {
+bool Monitor::deliverPageFault(const Failure &failure, unsigned gpu) {
   hsa_amd_event_t event{HSA_AMD_GPU_MEMORY_FAULT_EVENT};
-  event.memory_fault = {gpuAgent, *failure.faultAddress,
+  event.memory_fault = {gpuAgent(gpu), *failure.faultAddress,
                         uint32_t(failure.isReadOnlyFault
                                      ? HSA_AMD_MEMORY_FAULT_READ_ONLY
                                      : HSA_AMD_MEMORY_FAULT_PAGE_NOT_PRESENT)};
@@ -73,18 +73,20 @@ static void drainHostcalls(const Launch &launch) {
 void Monitor::deliver(const Raised &raised) {
   if (raised.launch)
     drainHostcalls(*raised.launch);
-  report(raised.failure);
   Queue &queue = *raised.queue;
+  std::lock_guard guard(queue.callbackMutex);
+  // A client that took its queue's reports, and has destroyed it, is past
+  // caring.
+  if (!queue.isDestroyed || !queue.reports.function)
+    report(raised.failure, queue.reports);
+  if (queue.isDestroyed)
+    return;
   if (raised.failure.faultAddress) {
-    if (deliverPageFault(raised.failure))
+    if (deliverPageFault(raised.failure, queue.gpu))
       return;
-  } else {
-    std::lock_guard guard(queue.callbackMutex);
-    if (queue.isDestroyed)
-      return;
-    if (queue.callback)
-      return queue.callback(raised.failure.status, &queue.abi.hsa_queue,
-                            queue.callbackData);
+  } else if (queue.callback) {
+    return queue.callback(raised.failure.status, &queue.abi.hsa_queue,
+                          queue.callbackData);
   }
   // What ROCr does with a failure that no one handles.
   std::abort();

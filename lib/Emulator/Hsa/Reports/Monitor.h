@@ -33,7 +33,7 @@ private:
 
   void run();
   void deliver(const Raised &raised);
-  bool deliverPageFault(const Failure &failure);
+  bool deliverPageFault(const Failure &failure, unsigned gpu);
   void updateProgress();
 
   System &system;

@@ -28,9 +28,22 @@ static void printLine(const std::string &line) {
   std::fprintf(stderr, "%s\n", line.c_str());
 }
 
-hsa_status_t report(const Refusal &refusal) {
-  printLine("error: " + refusal.message);
+static thread_local ReportHandler threadHandler;
+
+void redirectThreadReports(ReportHandler handler) { threadHandler = handler; }
+
+hsa_status_t report(const Refusal &refusal, ReportHandler handler) {
+  if (!handler.function) {
+    printLine("error: " + refusal.message);
+    return refusal.status;
+  }
+  showProgress("");
+  handler.function(refusal.message.c_str(), handler.data);
   return refusal.status;
+}
+
+hsa_status_t report(const Refusal &refusal) {
+  return report(refusal, threadHandler);
 }
 
 static std::string idText(std::array<uint32_t, 3> id) {
@@ -81,7 +94,8 @@ Failure describeFault(const Launch &launch, const Workgroup &workgroup,
   bool isGlobal = fault.kind == Fault::Kind::GlobalAccess;
   Refusal reason = launch.refusal(
       statusOf(fault.kind),
-      isGlobal ? memory.describe(fault.address, fault.size, fault.isWrite)
+      isGlobal ? memory.describe(fault.address, fault.size, fault.isWrite,
+                                 onlyGpu(launch.gpu))
                : fault.detail);
   if (fault.kind == Fault::Kind::BadDescriptor)
     return {reason};
@@ -95,7 +109,7 @@ Failure describeFault(const Launch &launch, const Workgroup &workgroup,
           fault.kind == Fault::Kind::MissingWait ? "load" : "other access",
           line);
   if (isGlobal && isUInt<48>(fault.address)) {
-    std::optional<MemoryRegion> region = memory.find(fault.address);
+    std::optional<MemoryRegion> region = memory.find(fault.address, launch.gpu);
     failure.faultAddress = alignDown(fault.address, pageSize);
     failure.isReadOnlyFault = region && fault.isWrite && !region->writable;
   }

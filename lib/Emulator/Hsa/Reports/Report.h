@@ -5,12 +5,15 @@
 #ifndef HSACO_LIB_EMULATOR_HSA_REPORTS_REPORT_H
 #define HSACO_LIB_EMULATOR_HSA_REPORTS_REPORT_H
 
-#include "Dispatch/Launch.h"
+#include "Dispatch/Queue.h"
 
 namespace hsaco::emulator::hsa {
 
 /// Writes "error: message" in one piece, and returns the status.
 hsa_status_t report(const Refusal &refusal);
+/// The same, unless there is a `handler` to give the message to.
+hsa_status_t report(const Refusal &refusal, ReportHandler handler);
+void redirectThreadReports(ReportHandler handler);
 
 /// The report for a workgroup that has faulted.
 Failure describeFault(const Launch &launch, const Workgroup &workgroup,

@@ -5,6 +5,7 @@
 #include "Loader/LoadedObject.h"
 
 #include "llvm/DebugInfo/DWARF/DWARFContext.h"
+#include "llvm/Demangle/Demangle.h"
 #include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -19,9 +20,10 @@ static std::string symbolicAddress(const object::ELFObjectFileBase &file,
     uint64_t start = expectedToOptional(symbol.getValue()).value_or(0);
     if (symbol.getELFType() == ELF::STT_FUNC &&
         address - start < symbol.getSize())
-      return formatv("{0}+{1:x}",
-                     expectedToOptional(symbol.getName()).value_or(""),
-                     address - start);
+      return formatv(
+          "{0}+{1:x}",
+          demangle(expectedToOptional(symbol.getName()).value_or("")),
+          address - start);
   }
   return formatv("offset {0:x} of the code object", address);
 }
@@ -50,7 +52,7 @@ static std::vector<std::string> framesAt(DWARFContext &dwarf,
       if (line.Column)
         text += formatv(":{0}", line.Column);
       if (line.FunctionName != DILineInfo::BadString)
-        text += " in " + line.FunctionName;
+        text += " in " + demangle(line.FunctionName);
       frames.push_back(back ? text + " (or soon after)" : text);
     }
   }

@@ -23,6 +23,9 @@ void Client::findPools(hsa_agent_t agent) {
     uint32_t flags = 0;
     EXPECT_OK(hsa_amd_memory_pool_get_info(
         pool, HSA_AMD_MEMORY_POOL_INFO_GLOBAL_FLAGS, &flags));
+    if (agent.handle == gpu.handle &&
+        flags != HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_COARSE_GRAINED)
+      continue;
     if (flags & HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_KERNARG_INIT)
       kernargPool = pool;
     else if (flags & HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_FINE_GRAINED)
@@ -33,6 +36,7 @@ void Client::findPools(hsa_agent_t agent) {
 }
 
 void Client::start() {
+  setenv("HSACO_EMULATOR_STRICT", isStrict() ? "1" : "0", /*replace=*/1);
   ASSERT_EQ(hsa_init(), HSA_STATUS_SUCCESS);
   testing::internal::CaptureStderr();
   std::vector<hsa_agent_t> agents;

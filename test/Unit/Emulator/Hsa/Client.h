@@ -33,6 +33,7 @@ class Client : public testing::Test {
 protected:
   void SetUp() override { start(); }
   void TearDown() override;
+  virtual bool isStrict() const { return false; }
   /// Starts afresh with one environment variable set.
   void restartWith(const char *name, const char *value);
 

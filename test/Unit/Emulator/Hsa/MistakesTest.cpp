@@ -11,6 +11,8 @@ namespace {
 
 class Mistake : public Client {
 protected:
+  bool isStrict() const override { return true; }
+
   /// A launch of the kernel `hostcall` with a buffer of `packets` in `pool`.
   Packet hostcallPacket(hsa_amd_memory_pool_t pool, hsa_signal_t doorbell,
                         uint64_t packets) {

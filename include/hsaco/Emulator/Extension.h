@@ -1,0 +1,47 @@
+// What the emulator exports beside the HSA API. Clients find it with dlsym.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef HSACO_EMULATOR_EXTENSION_H
+#define HSACO_EMULATOR_EXTENSION_H
+
+#include <hsa/hsa.h>
+
+extern "C" {
+
+/// `hsa_init`, with `settings` in place of the environment variables of the
+/// same names. Each is "NAME=VALUE", and a null pointer ends them. They have no
+/// effect if the emulator is already running.
+hsa_status_t hsaco_emulator_init(const char *const *settings);
+
+using hsaco_emulator_report_handler = void (*)(const char *report, void *data);
+
+/// Sends reports to `handler` in place of stderr: that of `queue`'s failure,
+/// just before HSA signals it, or with no queue those of the calling thread's
+/// HSA calls. A null handler ends that.
+hsa_status_t hsaco_emulator_redirect_reports(
+    hsa_queue_t *queue, hsaco_emulator_report_handler handler, void *data);
+
+enum hsaco_emulator_access_kind : uint32_t {
+  HSACO_EMULATOR_READ,
+  HSACO_EMULATOR_WRITE,
+  HSACO_EMULATOR_ATOMIC,
+};
+
+struct hsaco_emulator_access {
+  uint64_t address, size;
+  hsaco_emulator_access_kind kind;
+};
+
+using hsaco_emulator_access_handler =
+    void (*)(uint64_t packetIndex, const hsaco_emulator_access *accesses,
+             size_t count, void *data);
+
+/// Tells `handler` which bytes of global memory each dispatch of `queue` used,
+/// just before it completes. The handler must not call HSA.
+hsa_status_t hsaco_emulator_watch_accesses(
+    hsa_queue_t *queue, hsaco_emulator_access_handler handler, void *data);
+
+} // extern "C"
+
+#endif // HSACO_EMULATOR_EXTENSION_H
