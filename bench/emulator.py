@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures the emulator against scalar C, with checks, on two cores and on a large grid.
+"""Measures the emulator against scalar C, with observers, on two cores and on a large grid.
 
 usage: emulator.py BUILD_DIR
 """
@@ -14,13 +14,14 @@ import tempfile
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import gen_gemm
 import measure
 from measure import Command, Sample
 
 SOURCES = Path(__file__).resolve().parent / "emulator"
 CHIPS = ["gfx942", "gfx1100"]
-# For each kernel: the launches that are timed, and the most CPU time over scalar C's.
-KERNELS = {"matmul": (6, 3), "mandelbrot": (4, 3), "saxpy": (80, 10)}
+# How many launches of each kernel are timed.
+KERNELS = {"matmul": 6, "mandelbrot": 4, "saxpy": 80}
 # A launch is short, so a neighbour on the machine disturbs more of them.
 PAIRS = 11
 
@@ -37,7 +38,10 @@ class Program:
     threads: int = 1
 
     def command(self, **constants: int) -> Command:
-        text = (SOURCES / f"{self.kernel}.mlir").read_text()
+        if self.kernel == "gemm":
+            text = gen_gemm.program(is_mfma=self.chip.startswith("gfx9"))
+        else:
+            text = (SOURCES / f"{self.kernel}.mlir").read_text()
         for name, value in constants.items():
             text, count = re.subn(rf"(%{name} = arith.constant) \d+", rf"\1 {value}", text)
             assert count == 1, name
@@ -65,27 +69,34 @@ def compile_peers(work: Path) -> Path:
 
 
 def against_c(program: Program, peers: Path) -> list[str]:
-    count, most = KERNELS[program.kernel]
+    """The GEMM's figures are for whole runs with one launch, start-up included."""
+    count = KERNELS.get(program.kernel)
+
+    def time(variant: Program) -> Sample:
+        return variant.launches(count) if count else variant.run(repeats=1)
+
+    def time_peer() -> Sample:
+        once = measure.run(peer(1))
+        return without(measure.run(peer(count + 1)), once) if count else once
+
+    def cost_of(flag: str) -> str:
+        observed = replace(program, flags=(flag,))
+        return f"{measure.compare(lambda: time(observed), lambda: time(program)).ratio.cpu:.2f}"
 
     def peer(repeats: int) -> Command:
         return [peers, program.kernel, str(repeats)]
 
     if subprocess.check_output(program.command(repeats=2)) != subprocess.check_output(peer(2)):
         raise SystemExit(f"error: {program.kernel} on {program.chip} differs from its C twin")
-    speed = measure.compare(
-        lambda: program.launches(count),
-        lambda: without(measure.run(peer(count + 1)), measure.run(peer(1))),
-        PAIRS,
-    )
-    checked = replace(program, flags=("--check",))
-    check = measure.compare(lambda: checked.launches(count), lambda: program.launches(count))
+    speed = measure.compare(lambda: time(program), time_peer, PAIRS if count else 3)
     return [
         program.kernel,
         program.chip,
-        f"{1000 * speed.ours.cpu / count:.1f}",
-        f"{1000 * speed.peer.cpu / count:.1f}",
-        f"{speed.ratio.cpu:.2f} ({most})",
-        f"{check.ratio.cpu:.2f} (5)",
+        f"{1000 * speed.ours.cpu / (count or 1):.1f}",
+        f"{1000 * speed.peer.cpu / (count or 1):.1f}",
+        f"{speed.ratio.cpu:.2f}",
+        cost_of("--check"),
+        cost_of("--profile=/dev/null"),
         f"{speed.ours.peak:.0f}",
     ]
 
@@ -103,8 +114,8 @@ def scaling(program: Program) -> list[str]:
     has_two_cores = len(os.sched_getaffinity(0)) > 1
     return [
         program.chip,
-        f"{count * instructions / cores.ours.cpu / 1e6:.0f} (100)",
-        f"{cores.ratio.wall:.2f} (1.7)" if has_two_cores else "only one core here",
+        f"{count * instructions / cores.ours.cpu / 1e6:.0f}",
+        f"{cores.ratio.wall:.2f}" if has_two_cores else "only one core here",
         f"{grid.ours.peak:.0f} / {grid.peer.peak:.0f}",
     ]
 
@@ -114,12 +125,16 @@ def main(build: Path) -> None:
         work = Path(folder)
         peers = compile_peers(work)
         measure.print_table(
-            ["Kernel", "Chip", "CPU ms", "Scalar C ms", "Over C (at most)"]
-            + ["`--check` over plain (at most)", "Peak MiB"],
-            [against_c(Program(build, work, k, chip), peers) for k in KERNELS for chip in CHIPS],
+            ["Kernel", "Chip", "CPU ms", "Scalar C ms", "Over C"]
+            + ["`--check` over plain", "`--profile` over plain", "Peak MiB"],
+            [
+                against_c(Program(build, work, k, chip), peers)
+                for k in [*KERNELS, "gemm"]
+                for chip in CHIPS
+            ],
         )
         measure.print_table(
-            ["Chip", "M wave-instructions/s on a core (at least)", "Two cores over one (at least)"]
+            ["Chip", "M wave-instructions/s on a core", "Two cores over one"]
             + ["Peak MiB with 1,000,000 / 1,000 workgroups"],
             [scaling(Program(build, work, "arithmetic", chip)) for chip in CHIPS],
         )

@@ -25,7 +25,7 @@ install(DIRECTORY include/hsaco/Target include/hsaco/CodeObject include/hsaco/Ba
                   include/hsaco/Analysis include/hsaco/Transforms include/hsaco/Conversion
                   include/hsaco/Compiler
         DESTINATION include/hsaco FILES_MATCHING PATTERN "*.h" PATTERN "*.def"
-        PATTERN ChipTraits.h EXCLUDE)
+        PATTERN ChipTraits.h EXCLUDE PATTERN WaveLimit.h EXCLUDE)
 install(FILES "${PROJECT_BINARY_DIR}/include/hsaco/Transforms/Passes.h.inc"
         DESTINATION include/hsaco/Transforms)
 

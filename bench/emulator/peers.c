@@ -1,6 +1,6 @@
 // The kernels of this folder as scalar C. Each prints what its MLIR twin does.
 //
-// usage: peers saxpy|matmul|mandelbrot REPEATS
+// usage: peers saxpy|matmul|gemm|mandelbrot REPEATS
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -46,6 +46,17 @@ __attribute__((noinline)) static void mandelbrot(void) {
     }
 }
 
+// x times its transpose.
+__attribute__((noinline)) static void gemm(void) {
+  for (int i = 0; i < Width; ++i)
+    for (int j = 0; j < Width; ++j) {
+      float sum = 0;
+      for (int k = 0; k < Width; ++k)
+        sum += x[i * Width + k] * x[j * Width + k];
+      y[i * Width + j] = sum;
+    }
+}
+
 static unsigned sumOf(const float *values, int count) {
   unsigned sum = 0;
   for (int i = 0; i < count; ++i)
@@ -68,6 +79,10 @@ int main(int argc, char **argv) {
     while (repeats--)
       matmul();
     sum = sumOf(product, Order * Order);
+  } else if (!strcmp(argv[1], "gemm")) {
+    while (repeats--)
+      gemm();
+    sum = sumOf(y, Width * Width);
   } else {
     while (repeats--)
       mandelbrot();

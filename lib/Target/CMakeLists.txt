@@ -1,1 +1,1 @@
-hsaco_add_library(HsacoTarget Chip.cpp ChipTraits.cpp Target.cpp TargetId.cpp)
+hsaco_add_library(HsacoTarget Chip.cpp ChipTraits.cpp Target.cpp TargetId.cpp WaveLimit.cpp)

@@ -35,6 +35,7 @@ Device
   --chip=NAME[,NAME...]       the GPUs to emulate (gfx942, or a code object's own)
   --device-index=N            which GPU to start on
   --check, --stats            emulator: find races and missing waits; count work
+  --profile[=FILE]            emulator: costs by source line; FILE.json, or for KCachegrind
   --verify                    find undefined behaviour and miscompiles, from the MLIR
   --timeout=SECONDS           stop a kernel that runs longer
   --hsa-library=PATH          open this in place of ROCr
@@ -73,6 +74,7 @@ struct Flags {
   cl::list<std::string> arguments{"arg"}, prints{"print"}, saves{"save"};
 
   cl::opt<bool> stats{takeFlagName("stats")};
+  cl::opt<std::string> profile{"profile", cl::ValueOptional};
   ArrayRef<char *> words;
 };
 } // namespace
@@ -97,6 +99,16 @@ static Expected<DeviceOptions> deviceOptions(Flags &flags) {
     options->timeoutSeconds = flags.timeout;
   options->check |= flags.check;
   options->stats |= flags.stats;
+  if (flags.profile.getNumOccurrences()) {
+    // Two loads that LLVM merges would otherwise have no line.
+    if (cl::Option *pick =
+            cl::getRegisteredOptions().lookup("pick-merged-source-locations"))
+      pick->addOccurrence(0, pick->ArgStr, "true");
+    // The setting takes 0 and 1 for off and on.
+    StringRef file = flags.profile;
+    options->emulatorSettings["HSACO_EMULATOR_PROFILE"] =
+        file.empty() ? "1" : (file.size() == 1 ? "./" : "") + file.str();
+  }
   return options;
 }
 

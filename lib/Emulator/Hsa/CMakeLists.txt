@@ -23,6 +23,8 @@ hsaco_add_shared_library(HsacoEmulator
   Memory/Signals.cpp
   Reports/Advice.cpp
   Reports/Monitor.cpp
+  Reports/ProfileFormats.cpp
+  Reports/ProfileReport.cpp
   Reports/Report.cpp
   Reports/SourceLines.cpp
   EXPORTS Api/Exports.map

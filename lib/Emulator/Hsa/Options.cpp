@@ -3,6 +3,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Options.h"
+#include "Reports/ProfileReport.h"
 
 #include "hsaco/Emulator/Isa/Workgroup.h"
 #include "hsaco/Target/Error.h"
@@ -96,6 +97,10 @@ Expected<Options> Options::read(const Settings &overrides) {
   if (Error error =
           readSize("HSACO_EMULATOR_MEMORY", variable("HSACO_EMULATOR_MEMORY"),
                    options.deviceBytes))
+    return error;
+
+  if (Error error = parseProfileSetting(variable("HSACO_EMULATOR_PROFILE"))
+                        .moveInto(options.profile))
     return error;
 
   StringRef timeout = variable("HSACO_EMULATOR_TIMEOUT");

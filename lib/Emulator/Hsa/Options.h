@@ -27,6 +27,8 @@ struct Options {
   std::vector<TargetId> targets;
   bool check = false;
   bool statistics = false;
+  /// See `parseProfileSetting`.
+  std::optional<std::string> profile;
   /// For each dispatch; 0 is no limit.
   double timeoutSeconds = 0;
   unsigned threads = 1;

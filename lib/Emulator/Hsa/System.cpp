@@ -3,6 +3,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "System.h"
+#include "Reports/ProfileReport.h"
 
 #include "Reports/Report.h"
 
@@ -48,6 +49,8 @@ System::~System() {
 }
 
 void System::printStatistics() {
+  if (options.profile)
+    reportProfile(*options.profile, /*isFinal=*/true);
   if (!options.statistics)
     return;
   std::lock_guard guard(executables.mutex);

@@ -4,6 +4,7 @@ hsaco_add_library(HsacoEmulatorIsa
   Decode/Disassembler.cpp
   Decode/InstructionClass.cpp
   Decode/OperationTable.cpp
+  Exec/Host.cpp
   Exec/SpinDetector.cpp
   Exec/Wave.cpp
   Exec/WaveStart.cpp

@@ -2,6 +2,7 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Reports/ProfileReport.h"
 #include "Reports/Report.h"
 #include "System.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -114,6 +115,9 @@ hsa_status_t hsa_executable_destroy(hsa_executable_t handle) {
       }
       system.memory->release(object->address);
     }
+    // The client may leave through _exit.
+    if (system.options.profile)
+      reportProfile(*system.options.profile, /*isFinal=*/false);
     all.executables.erase(handle.handle);
     return HSA_STATUS_SUCCESS;
   });

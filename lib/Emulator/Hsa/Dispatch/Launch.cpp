@@ -3,6 +3,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Dispatch/Launch.h"
+#include "Reports/ProfileReport.h"
 
 #include "System.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -260,6 +261,8 @@ MaybeRefusal Launch::prepare() {
     return refused;
   if (MaybeRefusal refused = checkArguments())
     return refused;
+  if (system.options.profile)
+    dispatch.profile = profileFor(*this, *system.options.targets[gpu].chip);
   return checkHostcallBuffer();
 }
 

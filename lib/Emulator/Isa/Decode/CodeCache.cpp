@@ -176,7 +176,7 @@ Expected<std::unique_ptr<Program>> Program::create(const TargetId &device,
     return makeError("cannot emulate {0}", device.chip->name);
   if (address % 4)
     return makeError("the code at {0:x} is not aligned to 4 bytes", address);
-  const OperationTable &table = OperationTable::get(*traits, hostHasAvx2());
+  const OperationTable &table = OperationTable::get(*traits, chooseHostIsa());
   bool hasSramEcc =
       device.chip->hasSramEcc && device.sramEcc != FeatureSetting::Off;
   return std::unique_ptr<Program>(new Program(

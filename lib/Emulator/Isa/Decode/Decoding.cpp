@@ -13,11 +13,18 @@
 using namespace llvm;
 using namespace hsaco::emulator;
 
+/// A wave32 is too short for AVX-512 to pay.
+static HostIsa hostFor(const DecodingContext &context) {
+  return context.variant.lanes == 32
+             ? std::min(context.table.host, HostIsa::Avx2)
+             : context.table.host;
+}
+
 Decoding::Decoding(DecodingContext &context, StringRef text, uint32_t encoding,
                    uint64_t nextPc)
     : context(context), traits(context.table.traits),
-      lanes(context.variant.lanes), useAvx2(context.table.useAvx2),
-      encoding(encoding), nextPc(nextPc), text(text.trim()) {
+      lanes(context.variant.lanes), host(hostFor(context)), encoding(encoding),
+      nextPc(nextPc), text(text.trim()) {
   auto [name, operands] = this->text.split(' ');
   mnemonic = name;
   for (StringRef ending : {"_dpp", "_sdwa", "_e32", "_e64"})

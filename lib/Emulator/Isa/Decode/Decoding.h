@@ -101,7 +101,7 @@ public:
   DecodingContext &context;
   const ChipTraits &traits;
   const unsigned lanes;
-  const bool useAvx2;
+  const HostIsa host;
   const uint32_t encoding;
   const uint64_t nextPc;
   /// The name, and the suffix that was cut from it: "_e32", "_sdwa" and so on.

@@ -225,13 +225,15 @@ struct alignas(64) Instruction {
   uint8_t sourcesToStage = 0;
   /// The `Wave::unusual` bits that matter to this.
   uint8_t sensitivity = 0;
-  /// `dst.index` again.
+  /// `dst.index` again, or a store's data register.
   uint16_t dstRow = 0;
   SourceRows rows[4];
 
   /// What `run` goes on to: a vector operation's lane kernel, or a more general
   /// load or store.
   Handler kernel = nullptr;
+  /// An address offset, a branch target or the like.
+  int64_t immediate = 0;
   /// The size of one lane's memory access.
   uint8_t bytes = 0;
   /// The counter that guards `dst`, and whether this adds one to it.
@@ -247,8 +249,7 @@ struct alignas(64) Instruction {
   Operand src[4];
   /// Takes one bit per lane: a comparison's result, or a carry.
   Operand flags;
-  /// An address offset, a branch target or the like.
-  int64_t immediate = 0;
+
   Lazy<const Instruction *> target;
   /// Whatever else the handler needs, from `Decoding::keep`.
   const void *details = nullptr;

@@ -12,19 +12,8 @@
 using namespace llvm;
 using namespace hsaco::emulator;
 
-bool hsaco::emulator::hostHasAvx2() {
-#ifdef __x86_64__
-  const char *portable = std::getenv("HSACO_EMULATOR_PORTABLE");
-  return !(portable && StringRef(portable) == "1") &&
-         __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
-         __builtin_cpu_supports("bmi2");
-#else
-  return false;
-#endif
-}
-
-OperationTable::OperationTable(const ChipTraits &traits, bool useAvx2)
-    : traits(traits), useAvx2(useAvx2), builders(2048) {
+OperationTable::OperationTable(const ChipTraits &traits, HostIsa host)
+    : traits(traits), host(host), builders(2048) {
   addScalarOps(*this);
   addControlOps(*this);
   addHardwareRegisterOps(*this);
@@ -44,14 +33,14 @@ OperationTable::OperationTable(const ChipTraits &traits, bool useAvx2)
 }
 
 const OperationTable &OperationTable::get(const ChipTraits &traits,
-                                          bool useAvx2) {
+                                          HostIsa host) {
   static std::mutex mutex;
-  static auto &tables = *new std::map<std::pair<const ChipTraits *, bool>,
+  static auto &tables = *new std::map<std::pair<const ChipTraits *, HostIsa>,
                                       const OperationTable *>;
   std::lock_guard lock(mutex);
-  const OperationTable *&table = tables[{&traits, useAvx2}];
+  const OperationTable *&table = tables[{&traits, host}];
   if (!table)
-    table = new OperationTable(traits, useAvx2);
+    table = new OperationTable(traits, host);
   return *table;
 }
 

@@ -21,7 +21,7 @@ public:
   using Builder = std::function<void(Decoding &)>;
 
   /// Tables are made once and never freed.
-  static const OperationTable &get(const ChipTraits &traits, bool useAvx2);
+  static const OperationTable &get(const ChipTraits &traits, HostIsa host);
 
   /// `spellings` are mnemonics without an encoding suffix, separated by spaces.
   /// Those that the chip lacks do no harm: its disassembler never prints them.
@@ -36,10 +36,10 @@ public:
   static llvm::StringRef whyMissing(llvm::StringRef mnemonic);
 
   const ChipTraits &traits;
-  const bool useAvx2;
+  const HostIsa host;
 
 private:
-  OperationTable(const ChipTraits &traits, bool useAvx2);
+  OperationTable(const ChipTraits &traits, HostIsa host);
 
   std::deque<Builder> storage;
   llvm::StringMap<const Builder *> builders;

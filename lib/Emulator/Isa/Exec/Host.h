@@ -1,4 +1,4 @@
-// Builds hot code twice, for AVX2 and for any host, and works on rows of lanes.
+// Builds hot code for each kind of host, and works on rows of lanes.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
@@ -8,17 +8,26 @@
 #include "llvm/ADT/bit.h"
 #include "llvm/Support/Compiler.h"
 
+#include <array>
 #include <cstdint>
 
 #ifdef __x86_64__
 
-#define HSACO_AVX2 __attribute__((target("avx2,fma,bmi,bmi2,popcnt"), flatten))
+#define HSACO_AVX2                                                             \
+  __attribute__((target("avx2,fma,f16c,bmi,bmi2,popcnt"), flatten))
+#define HSACO_AVX512                                                           \
+  __attribute__((target("avx512f,avx512vl,avx512bw,avx512dq,avx512cd,fma,"     \
+                        "f16c,bmi,bmi2,popcnt"),                               \
+                 flatten))
 #else
 #define HSACO_AVX2
+#define HSACO_AVX512
 #endif
 
 /// For code that must take on the instruction set of its caller.
 #define HSACO_INLINE inline __attribute__((always_inline))
+/// The same for a lambda, after its parameters.
+#define HSACO_INLINE_LAMBDA __attribute__((always_inline))
 
 /// Before a loop over lanes that should run as vectors.
 #ifdef __clang__
@@ -52,23 +61,34 @@
 
 namespace hsaco::emulator {
 
-/// Whether `HSACO_AVX2` code can run. HSACO_EMULATOR_PORTABLE=1 says no.
-bool hostHasAvx2();
+enum class HostIsa : uint8_t { Portable, Avx2, Avx512 };
+template <typename T>
+using ByHostIsa = std::array<T, 3>;
 
-/// `HostVariants<f>::pick(avx2)` is the `HSACO_INLINE` function f, compiled for
-/// one kind of host.
-template <auto Function>
+/// The best that this host has, and that the environment allows.
+HostIsa chooseHostIsa();
+
+/// `HostVariants<f>::pick(host)` is the `HSACO_INLINE` function f, compiled for
+/// that kind of host. Each kind may have a function of its own.
+template <auto Portable, auto Avx2 = Portable, auto Avx512 = Avx2>
 struct HostVariants;
 template <typename Result, typename... Arguments,
-          Result (*Function)(Arguments...)>
-struct HostVariants<Function> {
+          Result (*Portable)(Arguments...), auto Avx2, auto Avx512>
+struct HostVariants<Portable, Avx2, Avx512> {
   static Result portable(Arguments... arguments) {
-    return Function(arguments...);
+    return Portable(arguments...);
   }
   HSACO_AVX2 static Result avx2(Arguments... arguments) {
-    return Function(arguments...);
+    return Avx2(arguments...);
   }
-  static auto pick(bool useAvx2) { return useAvx2 ? avx2 : portable; }
+  HSACO_AVX512 static Result avx512(Arguments... arguments) {
+    return Avx512(arguments...);
+  }
+  static auto pick(HostIsa host) {
+    return host == HostIsa::Avx512 ? avx512
+           : host == HostIsa::Avx2 ? avx2
+                                   : portable;
+  }
 };
 
 constexpr unsigned maxLanes = 64;
@@ -86,8 +106,18 @@ HSACO_INLINE void forEachLane(uint64_t mask, Visit visit) {
     visit(unsigned(llvm::countr_zero(mask)));
 }
 
-/// Eight lanes.
-typedef uint32_t Chunk __attribute__((vector_size(32), aligned(4), may_alias));
+/// `Size` values, which the compiler splits up if the host's vectors are
+/// shorter.
+template <typename T, unsigned Size>
+struct VectorOf {
+  typedef T Type __attribute__((vector_size(sizeof(T) * Size),
+                                aligned(sizeof(T)), may_alias));
+};
+
+constexpr unsigned chunkLanes = 16;
+using Chunk = VectorOf<uint32_t, chunkLanes>::Type;
+constexpr Chunk laneNumbers = {0, 1, 2,  3,  4,  5,  6,  7,
+                               8, 9, 10, 11, 12, 13, 14, 15};
 
 HSACO_INLINE Chunk *chunks(uint32_t *row) {
   return reinterpret_cast<Chunk *>(row);
@@ -96,9 +126,20 @@ HSACO_INLINE const Chunk *chunks(const uint32_t *row) {
   return reinterpret_cast<const Chunk *>(row);
 }
 
+template <unsigned Size = chunkLanes>
+HSACO_INLINE bool
+isZero(const typename VectorOf<uint32_t, Size>::Type &vector) {
+  using Pairs = typename VectorOf<uint64_t, Size / 2>::Type;
+  Pairs pairs = Pairs(vector);
+  uint64_t any = 0;
+  for (unsigned i = 0; i < Size / 2; ++i)
+    any |= pairs[i];
+  return !any;
+}
+
 template <unsigned Lanes>
 HSACO_INLINE void fillRow(uint32_t *row, uint32_t value) {
-  for (unsigned i = 0; i < Lanes / 8; ++i)
+  for (unsigned i = 0; i < Lanes / chunkLanes; ++i)
     chunks(row)[i] = Chunk{} + value;
 }
 
@@ -108,10 +149,10 @@ template <unsigned Lanes, typename Visit>
 HSACO_INLINE void forEachChunk(uint64_t mask, Visit visit) {
   for (unsigned half = 0; half < Lanes / 32; ++half) {
     Chunk word = Chunk{} + uint32_t(mask >> 32 * half);
-    for (unsigned i = 0; i < 4; ++i) {
-      Chunk bits = Chunk{1, 2, 4, 8, 16, 32, 64, 128} << 8 * i;
+    for (unsigned i = 0; i < 2; ++i) {
+      Chunk bits = (Chunk{} + 1) << (laneNumbers + chunkLanes * i);
       Chunk selected = Chunk((word & bits) == bits);
-      visit(4 * half + i, &selected);
+      visit(2 * half + i, &selected);
     }
   }
 }
@@ -119,10 +160,11 @@ HSACO_INLINE void forEachChunk(uint64_t mask, Visit visit) {
 /// Copies the lanes of `mask`.
 template <unsigned Lanes>
 HSACO_INLINE void blendRow(uint32_t *to, const uint32_t *from, uint64_t mask) {
-  forEachChunk<Lanes>(mask, [&](unsigned i, const Chunk *selected) {
-    chunks(to)[i] =
-        (chunks(from)[i] & *selected) | (chunks(to)[i] & ~*selected);
-  });
+  forEachChunk<Lanes>(
+      mask, [&](unsigned i, const Chunk *selected) HSACO_INLINE_LAMBDA {
+        chunks(to)[i] =
+            (chunks(from)[i] & *selected) | (chunks(to)[i] & ~*selected);
+      });
 }
 
 } // namespace hsaco::emulator

@@ -20,7 +20,7 @@ static uint64_t hashState(const Group &group, ArrayRef<Wave> waves) {
   for (const Wave &wave : waves) {
     hash = hash_combine(hash, wave.resume, wave.state, wave.mode.bits,
                         wave.barrierTicket > group.barriers);
-    mix(wave.sgprs, sizeof(wave.sgprs));
+    mix(wave.sgprs, sgpr::discard * sizeof(uint32_t));
     for (unsigned i = 0; i < wave.vgprCount; ++i)
       mix(wave.vgprs[i], 4 * wave.lanes);
     mix(wave.vgprs[vgpr::firstAgpr], sizeof(Row) * wave.agprCount);

@@ -51,7 +51,7 @@ struct Group {
   uint8_t *lds = nullptr;
   uint32_t ldsBytes = 0;
   ObserverList observers;
-  bool useAvx2 = false;
+  HostIsa host = HostIsa::Portable;
   unsigned liveWaves = 0, wavesAtBarrier = 0;
   /// How many barriers have completed.
   uint64_t barriers = 0;
@@ -157,6 +157,13 @@ struct alignas(64) Wave {
     std::memcpy(&value, &sgprs[index], sizeof(value));
     return value;
   }
+  /// A lane mask. It is read word by word, as it is written: a wider load would
+  /// have to wait for the host's stores to finish.
+  uint64_t maskOf(const Operand &operand) const {
+    const volatile uint32_t *words = &sgprs[operand.index];
+    return (words[0] | uint64_t(words[1]) << 32) + operand.constant;
+  }
+
   /// One word of any operand in one lane, without modifiers.
   uint32_t laneValue(const Operand &operand, unsigned lane,
                      unsigned word = 0) const {

@@ -24,15 +24,22 @@ static bool readDevice(RegionCache &regions, uint64_t address, void *to,
 }
 
 template <unsigned Lanes>
-static HSACO_INLINE void setVgprsOf(Wave &wave, const uint32_t *ids,
-                                    unsigned dimensions, bool isPacked) {
-  for (unsigned i = 0, count = wave.vgprCount; i < count; ++i)
+static HSACO_INLINE void setRegistersOf(Wave &wave, const uint32_t *sgprs,
+                                        const uint32_t *ids,
+                                        unsigned dimensions, bool isPacked) {
+  // The registers from `discard` on need no first value.
+  static_assert(sgpr::discard % chunkLanes == 0);
+  for (unsigned i = 0; i < sgpr::discard / chunkLanes; ++i)
+    chunks(wave.sgprs)[i] = chunks(sgprs)[i];
+  HSACO_ONE_COPY
+  for (unsigned i = 1, count = wave.vgprCount; i < count; ++i)
     fillRow<Lanes>(wave.vgprs[i], poisonWord);
+  HSACO_ONE_COPY
   for (unsigned i = 0, count = wave.agprCount; i < count; ++i)
     fillRow<Lanes>(wave.vgprs[vgpr::firstAgpr + i], poisonWord);
   uint32_t mask = maskTrailingOnes<uint32_t>(isPacked ? 10 * dimensions : 10);
   for (unsigned i = 0; i < (isPacked ? 1 : dimensions); ++i)
-    for (unsigned chunk = 0; chunk < Lanes / 8; ++chunk)
+    for (unsigned chunk = 0; chunk < Lanes / chunkLanes; ++chunk)
       chunks(wave.vgprs[i])[chunk] = chunks(ids)[chunk] >> 10 * i & mask;
 }
 
@@ -126,9 +133,9 @@ std::string WaveStart::prepare(const Dispatch &dispatch,
   agprCount = isUnified ? std::min(registers - vgprCount, 256u)
               : traits->agprs == ChipTraits::Agprs::Separate ? vgprCount
                                                              : 0;
-  bool useAvx2 = dispatch.program->impl().table.useAvx2;
-  setVgprs = lanes == 32 ? HostVariants<setVgprsOf<32>>::pick(useAvx2)
-                         : HostVariants<setVgprsOf<64>>::pick(useAvx2);
+  HostIsa host = dispatch.program->impl().table.host;
+  setRegisters = lanes == 32 ? HostVariants<setRegistersOf<32>>::pick(host)
+                             : HostVariants<setRegistersOf<64>>::pick(host);
 
   setUserSgprs(dispatch);
   unsigned declared =
@@ -200,14 +207,13 @@ void WaveStart::initialize(Wave &wave, std::array<uint32_t, 3> groupId,
   wave.agprCount = agprCount;
   wave.exceptionFlags = 0;
   wave.setMode(mode);
-  std::memcpy(wave.sgprs, sgprs.data(), sizeof(wave.sgprs));
-  // In wave32 the high half is 0, and the device libs count on that.
-  wave.setScalar(sgpr::exec, allLanes(std::min(lanes, threads - first)));
-  setSystemSgprs(wave, groupId, divideCeil(threads, lanes));
   unsigned dimensions =
       AMDHSA_BITS_GET(descriptor.compute_pgm_rsrc2,
                       COMPUTE_PGM_RSRC2_ENABLE_VGPR_WORKITEM_ID) +
       1;
-  setVgprs(wave, &workItems[first], std::min(dimensions, 3u),
-           /*isPacked=*/traits->packsWorkItemIds);
+  setRegisters(wave, sgprs.data(), &workItems[first], std::min(dimensions, 3u),
+               traits->packsWorkItemIds);
+  // In wave32 the high half is 0, and the device libs count on that.
+  wave.setScalar(sgpr::exec, allLanes(std::min(lanes, threads - first)));
+  setSystemSgprs(wave, groupId, (threads + lanes - 1) >> countr_zero(lanes));
 }

@@ -37,14 +37,14 @@ private:
 
   llvm::amdhsa::kernel_descriptor_t descriptor{};
   const ChipTraits *traits = nullptr;
-  std::array<uint32_t, sgpr::count> sgprs{};
+  alignas(64) std::array<uint32_t, sgpr::count> sgprs{};
   unsigned userSgprs = 0, vgprCount = 0, agprCount = 0;
   uint32_t mode = 0;
   /// The packed ids of the work-items in a workgroup of `listedSize`.
-  std::array<uint32_t, maxBlockSize> workItems{};
+  alignas(64) std::array<uint32_t, maxBlockSize> workItems{};
   std::array<uint32_t, 3> listedSize{};
-  void (*setVgprs)(Wave &, const uint32_t *ids, unsigned dimensions,
-                   bool isPacked) = nullptr;
+  void (*setRegisters)(Wave &, const uint32_t *sgprs, const uint32_t *ids,
+                       unsigned dimensions, bool isPacked) = nullptr;
 };
 
 } // namespace hsaco::emulator

@@ -105,7 +105,7 @@ bool Workgroup::Impl::setUp() {
   const Dispatch &dispatch = *group.dispatch;
   Program::Impl &program = dispatch.program->impl();
   group.traits = &program.table.traits;
-  group.useAvx2 = program.table.useAvx2;
+  group.host = program.table.host;
   uint64_t threads = 1;
   for (unsigned i = 0; i < 3; ++i) {
     uint64_t first = uint64_t(group.id[i]) * dispatch.workgroupSize[i],

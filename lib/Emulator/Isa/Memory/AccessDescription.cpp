@@ -2,79 +2,107 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Memory/Addressing.h"
+#include "Memory/Span.h"
 
 using namespace llvm;
 using namespace hsaco::emulator;
 
-/// Gives the other lanes an address, and finds the range and shape.
-template <unsigned Lanes>
-static HSACO_INLINE void summarize(MemoryAccess &access) {
-  unsigned first = countr_zero(access.lanes);
-  uint32_t low = access.low[first], high = access.high[first],
-           size = access.size;
-  if (access.lanes != allLanes(Lanes)) {
-    alignas(64) Row filler;
-    fillRow<Lanes>(filler, low);
-    blendRow<Lanes>(access.low, filler, ~access.lanes);
-    fillRow<Lanes>(filler, high);
-    blendRow<Lanes>(access.high, filler, ~access.lanes);
-  }
-  uint32_t least = low, most = low, otherHighs = 0, gaps = 0;
-  HSACO_VECTOR_LANES
-  for (unsigned lane = 0; lane < Lanes; ++lane) {
-    least = std::min(least, access.low[lane]);
-    most = std::max(most, access.low[lane]);
-    otherHighs |= access.high[lane] ^ high;
-    gaps |= access.low[lane] ^ (low + lane * size);
-  }
-  access.least = least;
-  access.most = most;
-  access.hasOneHigh = !otherHighs;
-  access.isContiguous = !gaps && !otherHighs && least == low;
+static HSACO_INLINE uint32_t leastOf(const Chunk &chunk) {
+#if __has_builtin(__builtin_reduce_min)
+  return __builtin_reduce_min(chunk);
+#else
+  uint32_t least = chunk[0];
+  for (unsigned lane = 1; lane < chunkLanes; ++lane)
+    least = std::min(least, chunk[lane]);
+  return least;
+#endif
 }
 
-/// Computes all addresses at once, if they are a register plus a scalar.
+/// Sets `low` to `lows` plus `addend`, and finds its range and shape.
+template <unsigned Lanes>
+static HSACO_INLINE void setLows(MemoryAccess &access, const uint32_t *lows,
+                                 uint32_t addend) {
+  uint32_t first = lows[countr_zero(access.lanes)] + addend;
+  Chunk least = Chunk{} + first, most = least, gaps = {},
+        expected = laneNumbers * access.size + first;
+  auto take = [&](unsigned i, const Chunk &low) HSACO_INLINE_LAMBDA {
+    chunks(access.low)[i] = low;
+    least = low < least ? low : least;
+    most = low > most ? low : most;
+    gaps |= low ^ expected;
+    expected += chunkLanes * access.size;
+  };
+  if (access.lanes == allLanes(Lanes))
+    for (unsigned i = 0; i < Lanes / chunkLanes; ++i)
+      take(i, chunks(lows)[i] + addend);
+  else
+    forEachChunk<Lanes>(access.lanes,
+                        [&](unsigned i, const Chunk *selected)
+                            HSACO_INLINE_LAMBDA {
+                              take(i, ((chunks(lows)[i] + addend) & *selected) |
+                                          (first & ~*selected));
+                            });
+  uint32_t last = first + (Lanes - 1) * access.size;
+  access.isContiguous = isZero(gaps) && last > first;
+  access.least = access.isContiguous ? first : leastOf(least);
+  access.most = access.isContiguous ? last : ~leastOf(~most);
+}
+
+/// Completes an access whose lanes have their halves.
+template <unsigned Lanes>
+static HSACO_INLINE void summarize(MemoryAccess &access) {
+  setLows<Lanes>(access, access.low, 0);
+  uint32_t high = access.high[countr_zero(access.lanes)];
+  access.hasOneHigh = hasOneValue<Lanes>(access.high, access.lanes, high);
+  access.isContiguous &= access.hasOneHigh;
+  if (access.hasOneHigh)
+    access.high[0] = high;
+}
+
+/// Describes all lanes at once, if their addresses are a register plus a scalar
+/// and have one high half.
 template <unsigned Lanes>
 static HSACO_INLINE bool describeTogether(const Wave &wave,
                                           const Instruction &inst,
                                           MemoryAccess &access) {
-  static constexpr Row zeros = {};
   const auto &details = inst.detail<MemoryDetails>();
   const Operand &vector = inst.src[slot::address], &base = inst.src[slot::base];
-  if (!vector || details.addsLane)
+  bool isLds = details.addressing == Addressing::Lds,
+       isBuffer = details.addressing == Addressing::Buffer;
+  if (!vector || details.hasIndex ||
+      !(isLds || isBuffer || details.addressing == Addressing::Global))
     return false;
-  const uint32_t *lows = wave.vgprs[vector.index], *highs = zeros;
+  const uint32_t *lows = wave.vgprs[vector.index];
+  unsigned first = countr_zero(access.lanes);
   uint64_t start = inst.immediate;
-  uint32_t highMask = ~0u;
-  access.space = Space::Global;
-  access.size = inst.bytes;
-  if (details.addressing == Addressing::Lds) {
-    access.space = Space::Lds;
-    highMask = 0;
-  } else if (details.addressing == Addressing::Global) {
-    start += wave.scalar<uint64_t>(base);
-    highs = base ? zeros : lows + maxLanes;
-  } else if (details.addressing == Addressing::Buffer && !details.hasIndex) {
+  uint32_t records = 0;
+  if (isBuffer) {
     BufferDescriptor buffer(wave, base);
-    uint32_t most = 0;
-    for (unsigned lane = 0; lane < Lanes; ++lane)
-      most = std::max(most, lows[lane]);
-    if (!buffer.isRaw(wave) || most + start + inst.bytes > buffer.records)
+    if (!buffer.isRaw(wave))
       return false;
+    records = buffer.records;
     start += buffer.base + wave.scalar<uint32_t>(inst.src[slot::scalarOffset]);
-  } else {
-    return false;
+  } else if (!isLds && base) {
+    start += wave.scalar<uint64_t>(base);
+  } else if (!isLds) {
+    if (!hasOneValue<Lanes>(lows + maxLanes, access.lanes,
+                            lows[maxLanes + first]))
+      return false;
+    start += Make_64(lows[maxLanes + first], 0);
   }
-  HSACO_INDEPENDENT_LANES
-  for (unsigned lane = 0; lane < Lanes; ++lane) {
-    uint32_t low = lows[lane] + Lo_32(start);
-    access.low[lane] = low;
-    access.high[lane] =
-        (highs[lane] + Hi_32(start) + (low < Lo_32(start))) & highMask;
-  }
-  summarize<Lanes>(access);
-  return true;
+
+  access.space = isLds ? Space::Lds : Space::Global;
+  access.size = inst.bytes;
+  access.hasOneHigh = true;
+  setLows<Lanes>(access, lows, start);
+  // The registers are in the order of the sums unless only some of these carry.
+  uint32_t leastOffset = access.least - Lo_32(start),
+           mostOffset = access.most - Lo_32(start);
+  access.high[0] = isLds ? 0 : Hi_32(start + leastOffset);
+  return isLds ||
+         (leastOffset <= mostOffset &&
+          (!isBuffer ||
+           uint64_t(mostOffset) + inst.immediate + inst.bytes <= records));
 }
 
 /// Makes one access of the lanes that agree in space and size.
@@ -82,6 +110,19 @@ template <typename AddressOf>
 static bool describeByLane(const Wave &wave, MemoryAccess &access,
                            uint64_t lanes, AddressOf addressOf,
                            function_ref<bool(const MemoryAccess &)> visit) {
+  if (lanes == 1) {
+    std::optional<LaneAddress> at = addressOf(0);
+    if (!at || !at->size)
+      return true;
+    access.lanes = 1;
+    access.space = at->space;
+    access.size = at->size;
+    access.low[0] = access.least = access.most = Lo_32(at->address);
+    access.high[0] = Hi_32(at->address);
+    access.hasOneHigh = true;
+    access.isContiguous = false;
+    return visit(access);
+  }
   while (lanes) {
     access.lanes = 0;
     forEachLane(lanes, [&](unsigned lane) {
@@ -100,9 +141,9 @@ static bool describeByLane(const Wave &wave, MemoryAccess &access,
     });
     if (!access.lanes)
       break;
-    bool useAvx2 = wave.group->useAvx2;
-    (wave.lanes == 32 ? HostVariants<summarize<32>>::pick(useAvx2)
-                      : HostVariants<summarize<64>>::pick(useAvx2))(access);
+    HostIsa host = wave.group->host;
+    (wave.lanes == 32 ? HostVariants<summarize<32>>::pick(host)
+                      : HostVariants<summarize<64>>::pick(host))(access);
     if (!visit(access))
       return false;
   }
@@ -119,10 +160,10 @@ bool hsaco::emulator::forEachAccess(
   MemoryAccess access;
   access.kind = details.access;
   access.lanes = lanes;
-  bool useAvx2 = wave.group->useAvx2;
+  HostIsa host = wave.group->host;
   auto together = wave.lanes == 32
-                      ? HostVariants<describeTogether<32>>::pick(useAvx2)
-                      : HostVariants<describeTogether<64>>::pick(useAvx2);
+                      ? HostVariants<describeTogether<32>>::pick(host)
+                      : HostVariants<describeTogether<64>>::pick(host);
   auto source = [&](unsigned lane) { return addressOf(wave, inst, lane); };
   if (together(wave, inst, access)
           ? !visit(access)

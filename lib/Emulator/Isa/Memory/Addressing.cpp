@@ -234,14 +234,6 @@ static LaneAddress scalarAddress(const Wave &wave, const Instruction &inst) {
           isLoad};
 }
 
-uint64_t hsaco::emulator::accessingLanes(const Wave &wave,
-                                         const Instruction &inst) {
-  if (inst.counter == Counter::ScalarMemory)
-    return 1;
-  return inst.detail<MemoryDetails>().usesLowLanes ? wave.exec<32>()
-                                                   : wave.exec();
-}
-
 std::optional<LaneAddress> hsaco::emulator::addressOf(const Wave &wave,
                                                       const Instruction &inst,
                                                       unsigned lane) {

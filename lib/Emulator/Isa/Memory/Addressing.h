@@ -107,8 +107,6 @@ struct LaneAddress {
   bool mayBeWidened;
 };
 
-/// The lanes that have an address. A scalar access counts as lane 0.
-uint64_t accessingLanes(const Wave &wave, const Instruction &inst);
 /// Nothing for a kind of buffer that is not implemented.
 std::optional<LaneAddress> addressOf(const Wave &wave, const Instruction &inst,
                                      unsigned lane);
@@ -123,6 +121,14 @@ std::optional<Location> locate(Wave &wave, const Instruction &inst,
                                Access access);
 std::optional<Location> locateLane(Wave &wave, const Instruction &inst,
                                    unsigned lane);
+
+/// The lanes that have an address. A scalar access counts as lane 0.
+inline uint64_t accessingLanes(const Wave &wave, const Instruction &inst) {
+  if (inst.counter == Counter::ScalarMemory)
+    return 1;
+  return inst.detail<MemoryDetails>().usesLowLanes ? wave.exec<32>()
+                                                   : wave.exec();
+}
 
 /// Describes what `inst` is about to do to memory, until `visit` returns false.
 bool forEachAccess(const Wave &wave, const Instruction &inst,

@@ -62,7 +62,7 @@ static void decodeLoad(Decoding &d, Addressing addressing,
   if (details.goesToLds || details.isCoherent)
     inst.run = details.goesToLds ? runLoadToLds : runLoadByLane;
   else
-    chooseTransferHandler(d, addressing, /*isStore=*/false);
+    chooseTransferHandler(d, inst);
 }
 
 static void decodeStore(Decoding &d, Addressing addressing,
@@ -75,7 +75,7 @@ static void decodeStore(Decoding &d, Addressing addressing,
   inst.src[slot::data].part = transfer.part;
   inst.details = d.keep(details);
   inst.bytes = transfer.bytes;
-  chooseTransferHandler(d, addressing, /*isStore=*/true);
+  chooseTransferHandler(d, inst);
 }
 
 /// Two accesses to LDS from one address register, as two steps.
@@ -87,7 +87,7 @@ static void decodeLdsPair(Decoding &d, bool isStore) {
   details.access = isStore ? Access::Write : Access::Read;
   d.inst.details = d.keep(details);
   d.inst.bytes = bytes;
-  chooseTransferHandler(d, Addressing::Lds, isStore);
+
   Instruction steps[] = {d.inst, d.inst};
   for (unsigned i = 0; i < 2; ++i) {
     steps[i].immediate = d.number(i ? "offset1" : "offset0").value_or(0) * unit;
@@ -96,6 +96,8 @@ static void decodeLdsPair(Decoding &d, bool isStore) {
       steps[i].src[slot::data] = d.vector();
   }
   d.emitTogether(steps[0], steps[1]);
+  for (auto [i, step] : enumerate(d.steps))
+    chooseTransferHandler(d, step, /*startsPair=*/i == 0);
 }
 
 /// The `addtid` forms have no address register: each lane takes the next word.

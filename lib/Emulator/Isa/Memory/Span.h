@@ -9,19 +9,14 @@
 
 namespace hsaco::emulator {
 
-HSACO_INLINE bool isZero(const Chunk &chunk) {
-  typedef uint64_t Quarters __attribute__((vector_size(32)));
-  Quarters words = Quarters(chunk);
-  return !(words[0] | words[1] | words[2] | words[3]);
-}
-
 template <unsigned Lanes>
 HSACO_INLINE bool hasOneValue(const uint32_t *row, uint64_t exec,
                               uint32_t value) {
   Chunk differences = {};
-  forEachChunk<Lanes>(exec, [&](unsigned i, const Chunk *selected) {
-    differences |= (chunks(row)[i] ^ value) & *selected;
-  });
+  forEachChunk<Lanes>(
+      exec, [&](unsigned i, const Chunk *selected) HSACO_INLINE_LAMBDA {
+        differences |= (chunks(row)[i] ^ value) & *selected;
+      });
   return isZero(differences);
 }
 
@@ -85,7 +80,7 @@ public:
   }
 
   /// An inactive lane has the offset of an active one.
-  alignas(32) Row offsets;
+  alignas(64) Row offsets;
   Shape shape;
 
 private:
@@ -97,17 +92,18 @@ private:
     const uint32_t *row = vector ? wave.vgprs[vector.index] : zeros;
     uint32_t first = row[llvm::countr_zero(exec)] + addend;
     Chunk notUniform = {}, notContiguous = {};
-    Chunk expected = Chunk{0, 1, 2, 3, 4, 5, 6, 7} * size + first;
-    auto take = [&](unsigned i, const Chunk &offset) {
+    Chunk expected = laneNumbers * size + first;
+    auto take = [&](unsigned i, const Chunk &offset) HSACO_INLINE_LAMBDA {
       chunks(offsets)[i] = offset;
       notUniform |= offset ^ first;
-      notContiguous |= offset ^ (expected + 8 * size * i);
+      notContiguous |= offset ^ (expected + chunkLanes * size * i);
     };
     if (exec == allLanes(Lanes)) {
-      for (unsigned i = 0; i < Lanes / 8; ++i)
+      for (unsigned i = 0; i < Lanes / chunkLanes; ++i)
         take(i, chunks(row)[i] + addend);
     } else {
-      forEachChunk<Lanes>(exec, [&](unsigned i, const Chunk *selected) {
+      forEachChunk<Lanes>(exec, [&](unsigned i,
+                                    const Chunk *selected) HSACO_INLINE_LAMBDA {
         take(i, ((chunks(row)[i] + addend) & *selected) | (first & ~*selected));
       });
     }

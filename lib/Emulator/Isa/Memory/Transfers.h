@@ -9,9 +9,10 @@
 
 namespace hsaco::emulator {
 
-/// Gives a load or store of `decoding.inst.bytes` its fastest handler.
-void chooseTransferHandler(Decoding &decoding, Addressing addressing,
-                           bool isStore);
+/// Gives a finished load or store its fastest handler. `startsPair` is for the
+/// first step of a two-address instruction.
+void chooseTransferHandler(const Decoding &decoding, Instruction &inst,
+                           bool startsPair = false);
 
 /// What one lane loads or stores.
 struct alignas(8) LaneData {

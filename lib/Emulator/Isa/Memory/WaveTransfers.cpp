@@ -34,7 +34,7 @@ static HSACO_INLINE const Instruction *runLoad(Wave &wave,
 
   // Inactive lanes have an active lane's offset, so all can be loaded.
   Row *dst = &wave.vgprs[inst.dst.index];
-  alignas(32) Row buffer[words];
+  alignas(64) Row buffer[words];
   bool isDirect = Bytes >= 4 && exec == allLanes(Lanes);
   Row *__restrict loaded = isDirect ? dst : buffer;
   const uint8_t *first = span.at(0);
@@ -100,72 +100,78 @@ static HSACO_INLINE const Instruction *runStore(Wave &wave,
 }
 
 namespace {
-/// Where each chunk of a full wave starts in LDS or global memory, if every
-/// chunk has one address or else consecutive ones. Tiles and rows of arrays are
-/// accessed this way, and finding it out takes far less than a `Span`.
-template <unsigned Lanes, unsigned Bytes, bool IsLds>
-struct ChunkStarts {
+/// Where each strip of `Width` lanes of a full wave starts in LDS or global
+/// memory, if every strip has one address or else consecutive ones. Tiles and
+/// rows of arrays are accessed this way, and finding it out takes far less than
+/// a `Span`.
+template <unsigned Lanes, unsigned Width, unsigned Bytes, bool IsLds>
+struct StripStarts {
+  using Strip = typename VectorOf<uint32_t, Width>::Type;
+  static constexpr unsigned count = Lanes / Width;
+
   /// Returns false unless the access is of this kind and in bounds.
   HSACO_INLINE bool locate(Wave &wave, const Instruction &inst, Access access) {
-    if (wave.exec<Lanes>() != allLanes(Lanes))
+    if (!wave.isFull())
       return false;
-    const uint32_t *row = wave.vgprs[inst.src[slot::address].index];
+    const uint32_t *row = inst.rows[slot::address].in(wave.vgprs);
     isUniform = access == Access::Read && row[0] == row[1];
-    Chunk steps = Chunk{0, 1, 2, 3, 4, 5, 6, 7} * Bytes & (isUniform ? 0 : ~0u),
-          differences = {};
+    Strip steps, differences = {};
+    for (unsigned lane = 0; lane < Width; ++lane)
+      steps[lane] = lane * Bytes;
+    steps &= isUniform ? 0 : ~0u;
+    const Operand &base = inst.src[slot::base];
     uint32_t least = row[0], most = row[0];
-    for (unsigned i = 0; i < Lanes / 8; ++i) {
-      offsets[i] = row[8 * i];
+    for (unsigned i = 0; i < count; ++i) {
+      offsets[i] = row[Width * i];
       least = std::min(least, offsets[i]);
       most = std::max(most, offsets[i]);
-      differences |= (chunks(row)[i] - steps) ^ offsets[i];
+      differences |=
+          (*reinterpret_cast<const Strip *>(row + Width * i) - steps) ^
+          offsets[i];
     }
-    if (!isZero(differences))
+    if (!IsLds && !base)
+      for (unsigned i = 0; i < count; ++i)
+        differences |=
+            *reinterpret_cast<const Strip *>(row + maxLanes + Width * i) ^
+            row[maxLanes];
+    if (!isZero<Width>(differences))
       return false;
-    end = uint64_t(most) + (isUniform ? Bytes : 8 * Bytes);
-    uint64_t start = inst.immediate;
 
+    end = uint64_t(most) + (isUniform ? Bytes : Width * Bytes);
+    uint64_t start = inst.immediate;
     Group &group = *wave.group;
     if constexpr (IsLds) {
-      if (start + end > group.ldsBytes)
-        return false;
       origin = uintptr_t(group.lds) + start;
-    } else {
-      const uint32_t *highs = row + maxLanes;
-      const Operand &base = inst.src[slot::base];
-      if (end >> 32 ||
-          (!base && !hasOneValue<Lanes>(highs, allLanes(Lanes), highs[0])))
-        return false;
-      start += base ? wave.scalar<uint64_t>(base) : uint64_t(highs[0]) << 32;
-      if (!findOrigin(group, start, least, end, access, origin))
-        return false;
+      return start + end <= group.ldsBytes;
     }
-
-    return true;
+    start += base ? wave.scalar<uint64_t>(base) : uint64_t(row[maxLanes]) << 32;
+    return !(end >> 32) && findOrigin(group, start, least, end, access, origin);
   }
 
-  uint8_t *operator[](unsigned chunk) const {
-    return reinterpret_cast<uint8_t *>(origin + offsets[chunk]);
+  uint8_t *operator[](unsigned strip) const {
+    return reinterpret_cast<uint8_t *>(origin + offsets[strip]);
   }
 
   uintptr_t origin;
   uint64_t end;
-  uint32_t offsets[Lanes / 8];
+  uint32_t offsets[count];
   bool isUniform;
 };
 } // namespace
 
-template <bool IsStore, unsigned Lanes, unsigned Bytes, bool IsLds>
+template <bool IsStore, unsigned Lanes, unsigned Width, unsigned Bytes,
+          bool IsLds>
 static HSACO_INLINE void
-moveChunks(Wave &wave, const Instruction &inst,
-           const ChunkStarts<Lanes, Bytes, IsLds> &starts) {
+moveStrips(Wave &wave, const Instruction &inst,
+           const StripStarts<Lanes, Width, Bytes, IsLds> &starts) {
+  using Strip = typename VectorOf<uint32_t, Width>::Type;
   constexpr unsigned words = Bytes / 4;
-  Row *rows =
-      &wave.vgprs[IsStore ? inst.src[slot::data].index : inst.dst.index];
+  Row *rows = &wave.vgprs[inst.dstRow];
   if (starts.isUniform) {
-    for (unsigned i = 0; i < Lanes / 8; ++i)
+    for (unsigned i = 0; i < starts.count; ++i)
       for (unsigned word = 0; word < words; ++word)
-        chunks(rows[word])[i] = Chunk{} + loadElement<4>(starts[i] + 4 * word);
+        *reinterpret_cast<Strip *>(rows[word] + Width * i) =
+            Strip{} + loadElement<4>(starts[i] + 4 * word);
     return;
   }
   // A loop, or the next workgroup, usually takes the same step again.
@@ -175,77 +181,113 @@ moveChunks(Wave &wave, const Instruction &inst,
               &last = wave.lastAccess[inst.pc / 4 % wave.lastAccess.size()];
     ahead = first - std::exchange(last, first);
   }
-  for (unsigned i = 0; i < Lanes / 8; ++i) {
+  for (unsigned i = 0; i < starts.count; ++i) {
     if (!IsLds)
       __builtin_prefetch(reinterpret_cast<void *>(uintptr_t(starts[i]) + ahead +
-                                                  8 * Bytes - 1));
-    uint32_t values[8 * words];
+                                                  Width * Bytes - 1));
+    uint32_t values[Width * words];
     if (!IsStore)
       std::memcpy(values, starts[i], sizeof(values));
-    for (unsigned word = 0; word < words; ++word)
-      for (unsigned lane = 0; lane < 8; ++lane) {
-        uint32_t &inMemory = values[lane * words + word],
-                 &inRegister = rows[word][8 * i + lane];
-        (IsStore ? inMemory : inRegister) = IsStore ? inRegister : inMemory;
+    for (unsigned word = 0; word < words; ++word) {
+      Strip &inRegister = *reinterpret_cast<Strip *>(rows[word] + Width * i),
+            strip = inRegister;
+      for (unsigned lane = 0; lane < Width; ++lane) {
+        if constexpr (IsStore)
+          values[lane * words + word] = strip[lane];
+        else
+          strip[lane] = values[lane * words + word];
       }
+      if (!IsStore)
+        inRegister = strip;
+    }
     if (IsStore)
       std::memcpy(starts[i], values, sizeof(values));
   }
 }
 
-template <unsigned Lanes, unsigned Bytes, bool IsLds, bool IsStore,
-          bool IsObserved>
-HSACO_AVX2 static const Instruction *runInChunks(Wave &wave,
+/// Returns null if the access is not in strips. With `Fuses`, it also runs the
+/// second step of a two-address instruction, which differs only in its offset.
+template <unsigned Lanes, unsigned Width, unsigned Bytes, bool IsLds,
+          bool IsStore, bool Fuses>
+static HSACO_INLINE const Instruction *tryStrips(Wave &wave,
                                                  const Instruction &inst) {
-  constexpr Access access = IsStore ? Access::Write : Access::Read;
-  ChunkStarts<Lanes, Bytes, IsLds> starts;
-  if (!starts.locate(wave, inst, access))
-    return inst.kernel(wave, inst);
-
-  moveChunks<IsStore>(wave, inst, starts);
-
-  // The second step of a two-address instruction differs only in its offset.
-  // Observers must see it on its own.
+  StripStarts<Lanes, Width, Bytes, IsLds> starts;
+  if (!starts.locate(wave, inst, IsStore ? Access::Write : Access::Read))
+    return nullptr;
+  moveStrips<IsStore>(wave, inst, starts);
   const Instruction &second = *inst.next();
-  if (!IsLds || IsObserved || Bytes > 8 || second.counts ||
-      second.immediate + starts.end > wave.group->ldsBytes)
+  if (!Fuses || second.immediate + starts.end > wave.group->ldsBytes)
     return &second;
   starts.origin += second.immediate - inst.immediate;
-
-  moveChunks<IsStore>(wave, second, starts);
+  moveStrips<IsStore>(wave, second, starts);
   return second.next();
 }
 
+template <unsigned Lanes, unsigned Bytes, bool IsLds, bool IsStore, bool Fuses>
+HSACO_AVX2 LLVM_ATTRIBUTE_NOINLINE static const Instruction *
+runInStripsOf8(Wave &wave, const Instruction &inst) {
+  if (const Instruction *next =
+          tryStrips<Lanes, 8, Bytes, IsLds, IsStore, Fuses>(wave, inst))
+    return next;
+  return inst.kernel(wave, inst);
+}
+
+template <unsigned Lanes, unsigned Bytes, bool IsLds, bool IsStore, bool Fuses>
+HSACO_AVX512 static const Instruction *
+runInStripsOf16(Wave &wave, const Instruction &inst) {
+  if (const Instruction *next =
+          tryStrips<Lanes, 16, Bytes, IsLds, IsStore, Fuses>(wave, inst))
+    return next;
+  return runInStripsOf8<Lanes, Bytes, IsLds, IsStore, Fuses>(wave, inst);
+}
+
+template <unsigned Lanes, unsigned Bytes, bool IsLds, bool IsStore,
+          bool Fuses = false>
+static Handler stripHandler(HostIsa host) {
+  return host == HostIsa::Avx512
+             ? runInStripsOf16<Lanes, Bytes, IsLds, IsStore, Fuses>
+             : runInStripsOf8<Lanes, Bytes, IsLds, IsStore, Fuses>;
+}
+
 template <unsigned Lanes, unsigned Bytes, bool IsStore>
-static Handler chooseHandler(Decoding &d, Addressing addressing) {
-  Handler general = IsStore
-                        ? HostVariants<runStore<Lanes, Bytes>>::pick(d.useAvx2)
-                        : HostVariants<runLoad<Lanes, Bytes>>::pick(d.useAvx2);
-  d.inst.kernel = general;
+static void chooseHandler(const Decoding &d, Instruction &inst, bool fuses) {
+  if constexpr (IsStore)
+    inst.run = inst.kernel = HostVariants<runStore<Lanes, Bytes>>::pick(d.host);
+  else
+    inst.run = inst.kernel = HostVariants<runLoad<Lanes, Bytes>>::pick(d.host);
   if constexpr (Bytes >= 4) {
-    if (d.useAvx2 && addressing == Addressing::Global)
-      return runInChunks<Lanes, Bytes, false, IsStore, false>;
-    if (d.useAvx2 && addressing == Addressing::Lds)
-      return Bytes <= 8 && d.context.variant.isObserved
-                 ? runInChunks<Lanes, Bytes, true, IsStore, Bytes <= 8>
-                 : runInChunks<Lanes, Bytes, true, IsStore, false>;
+    Addressing addressing = inst.detail<MemoryDetails>().addressing;
+    if (d.host == HostIsa::Portable)
+      return;
+    if (addressing == Addressing::Global)
+      inst.run = stripHandler<Lanes, Bytes, false, IsStore>(d.host);
+    else if (addressing == Addressing::Lds)
+      inst.run =
+          fuses ? stripHandler<Lanes, Bytes, true, IsStore, Bytes <= 8>(d.host)
+                : stripHandler<Lanes, Bytes, true, IsStore>(d.host);
   }
-  return general;
 }
 
 template <unsigned Lanes, unsigned Bytes, unsigned... Larger>
-static Handler chooseBySize(Decoding &d, Addressing addressing, bool isStore) {
+static void chooseBySize(const Decoding &d, Instruction &inst, bool fuses) {
   if constexpr (sizeof...(Larger) > 0)
-    if (d.inst.bytes > Bytes)
-      return chooseBySize<Lanes, Larger...>(d, addressing, isStore);
-  return isStore ? chooseHandler<Lanes, Bytes, true>(d, addressing)
-                 : chooseHandler<Lanes, Bytes, false>(d, addressing);
+    if (inst.bytes > Bytes)
+      return chooseBySize<Lanes, Larger...>(d, inst, fuses);
+  if (inst.detail<MemoryDetails>().access == Access::Write)
+    chooseHandler<Lanes, Bytes, true>(d, inst, fuses);
+  else
+    chooseHandler<Lanes, Bytes, false>(d, inst, fuses);
 }
 
-void hsaco::emulator::chooseTransferHandler(Decoding &d, Addressing addressing,
-                                            bool isStore) {
-  d.inst.run =
-      d.lanes == 32
-          ? chooseBySize<32, 1, 2, 4, 8, 12, 16>(d, addressing, isStore)
-          : chooseBySize<64, 1, 2, 4, 8, 12, 16>(d, addressing, isStore);
+void hsaco::emulator::chooseTransferHandler(const Decoding &d,
+                                            Instruction &inst,
+                                            bool startsPair) {
+  // Observers must see each step on its own.
+  bool fuses = startsPair && !d.context.variant.isObserved;
+  inst.rows[slot::address] = SourceRows::ofVgpr(inst.src[slot::address].index);
+  inst.dstRow = (inst.dst ? inst.dst : inst.src[slot::data]).index;
+  if (d.lanes == 32)
+    chooseBySize<32, 1, 2, 4, 8, 12, 16>(d, inst, fuses);
+  else
+    chooseBySize<64, 1, 2, 4, 8, 12, 16>(d, inst, fuses);
 }

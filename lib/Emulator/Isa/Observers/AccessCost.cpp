@@ -42,8 +42,8 @@ static unsigned passesOf(const MemoryAccess &access, uint64_t phase,
   return passes;
 }
 
-unsigned hsaco::emulator::bankConflicts(const ChipTraits &traits,
-                                        const MemoryAccess &access) {
+static unsigned bankConflicts(const ChipTraits &traits,
+                              const MemoryAccess &access) {
   unsigned size = access.size, width = PowerOf2Ceil(std::max(size, 4u));
   bool isLoad = access.kind == Access::Read;
   if ((access.least == access.most && access.kind < Access::Atomic) ||
@@ -77,8 +77,11 @@ unsigned hsaco::emulator::bankConflicts(const ChipTraits &traits,
   return conflicts;
 }
 
-Footprint hsaco::emulator::footprintOf(const ChipTraits &traits,
-                                       const MemoryAccess &access) {
+AccessCost hsaco::emulator::costOf(const ChipTraits &traits,
+                                   const MemoryAccess &access) {
+  if (access.space == Space::Lds)
+    return {bankConflicts(traits, access)};
+
   SmallVector<std::pair<uint64_t, uint64_t>, maxLanes> runs;
   access.forEachRun([&](uint64_t address, uint64_t size, unsigned) {
     runs.push_back({address, address + size});
@@ -86,7 +89,7 @@ Footprint hsaco::emulator::footprintOf(const ChipTraits &traits,
   });
   if (!is_sorted(runs))
     sort(runs);
-  Footprint footprint;
+  AccessCost cost;
   uint64_t usedEnd = 0, fetchedEnd = 0, inLine = traits.cacheLineBytes - 1;
   auto extend = [](uint64_t &covered, uint64_t start, uint64_t end) {
     start = std::max(start, covered);
@@ -94,9 +97,9 @@ Footprint hsaco::emulator::footprintOf(const ChipTraits &traits,
     return covered - start;
   };
   for (auto [start, end] : runs) {
-    footprint.used += extend(usedEnd, start, end);
-    footprint.fetched +=
+    cost.usedBytes += extend(usedEnd, start, end);
+    cost.fetchedBytes +=
         extend(fetchedEnd, start & ~inLine, (end + inLine) & ~inLine);
   }
-  return footprint;
+  return cost;
 }

@@ -10,16 +10,17 @@
 
 namespace hsaco::emulator {
 
-/// LDS serves an access in phases, each for a fixed group of lanes. A phase
-/// takes as many passes as the most distinct words that it wants of one bank.
-/// Returns the passes beyond one for each phase.
-unsigned bankConflicts(const ChipTraits &traits, const MemoryAccess &access);
-
-struct Footprint {
-  /// The distinct bytes, and those of the cache lines that hold them.
-  uint64_t used = 0, fetched = 0;
+struct AccessCost {
+  /// LDS serves an access in phases, each for a fixed group of lanes. A phase
+  /// takes as many passes as the most distinct words that it wants of one bank.
+  /// These are the passes beyond one for each phase.
+  unsigned bankConflicts = 0;
+  /// In global memory: the distinct bytes, and those of the cache lines that
+  /// hold them.
+  unsigned usedBytes = 0, fetchedBytes = 0;
 };
-Footprint footprintOf(const ChipTraits &traits, const MemoryAccess &access);
+
+AccessCost costOf(const ChipTraits &traits, const MemoryAccess &access);
 
 } // namespace hsaco::emulator
 

@@ -10,8 +10,7 @@
 using namespace llvm;
 using namespace hsaco::emulator;
 
-LLVM_ATTRIBUTE_NOINLINE static bool failOnRegister(Wave &wave,
-                                                   const Instruction &inst) {
+bool BoundsChecker::failOnRegister(Wave &wave, const Instruction &inst) {
   bool isAgpr = inst.dst.index >= vgpr::firstAgpr;
   wave.fail(inst, Fault::Kind::IllegalInstruction,
             formatv("{0}{1} is written, but the kernel descriptor allocates "
@@ -22,22 +21,10 @@ LLVM_ATTRIBUTE_NOINLINE static bool failOnRegister(Wave &wave,
   return false;
 }
 
-bool BoundsChecker::beforeStep(Wave &wave, const Instruction &inst) {
-  const Operand &dst = inst.dst;
-  unsigned end = dst.index + dst.count;
-  return end <= wave.vgprCount || !dst.isVector() ||
-         dst.index >= vgpr::temporary ||
-         (dst.index >= vgpr::firstAgpr &&
-          end <= vgpr::firstAgpr + wave.agprCount) ||
-         failOnRegister(wave, inst);
-}
-
-bool BoundsChecker::access(Wave &wave, const Instruction &inst,
-                           const MemoryAccess &access) {
+bool BoundsChecker::checkEachLane(Wave &wave, const Instruction &inst,
+                                  const MemoryAccess &access) {
   uint32_t limit = wave.group->ldsBytes;
-  if (access.space != Space::Lds ||
-      uint64_t(access.most) + access.size <= limit)
-    return true;
+
   for (uint64_t left = access.lanes; left; left &= left - 1) {
     unsigned lane = countr_zero(left);
     uint32_t address = access.low[lane];

@@ -112,11 +112,6 @@ void GlobalShadow::Visitor::lock(const MemoryAccess &access) {
   heldStripes = wanted;
 }
 
-void GlobalShadow::Visitor::unlock() {
-  forEachLane(std::exchange(heldStripes, 0),
-              [&](unsigned i) { shadow->stripes[i].mutex.unlock(); });
-}
-
 GlobalShadow::Page &GlobalShadow::Visitor::pageAt(uint64_t address) {
   uint64_t number = address >> pageBits;
   Stripe &stripe = shadow->stripes[number % stripeCount];

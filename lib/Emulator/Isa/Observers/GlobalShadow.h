@@ -67,9 +67,12 @@ public:
               Conflicts &conflicts);
   /// The write that was last recorded repeats the value of the one that it met.
   void excuseReadsOf(const Conflict &conflict);
-  void unlock();
+  void unlock() {
+    forEachLane(std::exchange(heldStripes, 0),
+                [&](unsigned i) { shadow->stripes[i].mutex.unlock(); });
+  }
 
-  const LoadLog &log() const { return loads; }
+  const AccessLog &log() const { return loads; }
 
 private:
   struct Request;
@@ -87,7 +90,7 @@ private:
   /// Whether a record has been made since the last barrier.
   bool hasRecords = false;
   std::array<uint64_t, 32> waveReleases{}, waveAcquires{};
-  LoadLog loads;
+  AccessLog loads;
 };
 
 /// The id in the grid of the workgroup with that `Conflict::otherGroup`.

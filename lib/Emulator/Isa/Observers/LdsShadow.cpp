@@ -19,8 +19,9 @@ void LdsShadow::start(uint32_t ldsBytes, unsigned waves) {
 void LdsShadow::passBarrier() {
   ++epoch;
   std::fill_n(met.begin(), waveCount, 0);
-  std::fill_n(writtenByOthers.begin(), waveCount, 0);
-  loads.clear();
+  written.clear(waveCount);
+  touched.clear(waveCount);
+  recent.clear();
   onlyLogged = 0;
 }
 
@@ -52,26 +53,29 @@ static void addWave(std::array<Waves, 4> &byByte, unsigned bytes, Waves wave) {
     byByte[i] |= bytes >> i & 1 ? wave : 0;
 }
 
-void LdsShadow::enterLoads(Regions regions) {
+void LdsShadow::enterLogged(Regions regions) {
   onlyLogged = 0;
-  for (LoggedLoad &load : loads.loads()) {
-    if (load.isEntered)
+  for (LoggedAccess &logged : recent.pending()) {
+    if (logged.isEntered)
       continue;
-    if (Regions own = regionsOf(load.least, load.most, load.size);
+    if (Regions own = regionsOf(logged.least, logged.most, logged.size);
         !(own & regions)) {
       onlyLogged |= own;
       continue;
     }
-    load.isEntered = true;
+    logged.isEntered = true;
     uint64_t previous = UINT64_MAX;
-    forEachLane(load.lanes, [&](unsigned lane) {
-      if (std::exchange(previous, load.addresses[lane]) == load.addresses[lane])
+    forEachLane(logged.lanes, [&](unsigned lane) {
+      if (std::exchange(previous, logged.addresses[lane]) ==
+          logged.addresses[lane])
         return;
-      forEachWord(previous, maskTrailingOnes<uint32_t>(load.size),
+      forEachWord(previous, maskTrailingOnes<uint32_t>(logged.size),
                   [&](uint32_t address, unsigned bytes) {
                     Word &word = wordAt(address);
-                    addWave(word.readers, bytes, Waves(1) << load.wave->id);
-                    word.lastRead = load.inst;
+                    addWave(logged.isWrite ? word.writers : word.readers, bytes,
+                            Waves(1) << logged.wave->id);
+                    (logged.isWrite ? word.lastWrite : word.lastRead) =
+                        logged.inst;
                   });
     });
   }
@@ -129,22 +133,25 @@ void LdsShadow::record(Wave &wave, const Instruction &inst,
     return;
   Regions regions = regionsOf(access.least, access.most, access.size);
   Access kind = access.kind;
-  if (kind == Access::Read && !isHandshake) {
-    if (loads.isFull()) {
-      enterLoads(~Regions(0));
-      loads.clear();
+  bool isPlain = kind <= Access::Write && !isHandshake;
+  bool isAlone =
+      isPlain &&
+      !(regions & (kind == Access::Read ? written : touched).ofOthers(wave.id));
+  touched.add(wave.id, regions);
+  if (kind != Access::Read)
+    written.add(wave.id, regions);
+  if (!isAlone && (regions & onlyLogged))
+    enterLogged(regions);
+  if (isAlone || (isPlain && kind == Access::Read)) {
+    if (recent.isFull()) {
+      enterLogged(~Regions(0));
+      recent.clear();
     }
-    LoggedLoad &load = loads.add(wave, inst, access, when);
-    load.isEntered = regions & writtenByOthers[wave.id];
-    if (!load.isEntered) {
-      onlyLogged |= regions;
-      return;
-    }
-  } else if (kind != Access::Read) {
-    if (regions & onlyLogged)
-      enterLoads(regions);
-    for (unsigned other = 0; other < waveCount; ++other)
-      writtenByOthers[other] |= other == wave.id ? 0 : regions;
+    recent.add(wave, inst, access, when).isEntered = !isAlone;
+  }
+  if (isAlone) {
+    onlyLogged |= regions;
+    return;
   }
 
   Waves self = Waves(1) << wave.id;

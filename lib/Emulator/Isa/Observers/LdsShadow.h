@@ -21,7 +21,7 @@ public:
   void record(Wave &wave, const Instruction &inst, const MemoryAccess &access,
               bool isHandshake, uint64_t when, Conflicts &conflicts);
 
-  const LoadLog &log() const { return loads; }
+  const AccessLog &log() const { return recent; }
   const Acquaintances &acquaintances() const { return met; }
 
 private:
@@ -35,9 +35,28 @@ private:
   /// A bit for each 64th of the LDS.
   using Regions = uint64_t;
 
+  /// The regions that each wave has reached.
+  struct Coverage {
+    Regions ofOthers(unsigned wave) const {
+      return bySeveral | (byAny & ~byWave[wave]);
+    }
+    void add(unsigned wave, Regions regions) {
+      bySeveral |= regions & byAny & ~byWave[wave];
+      byAny |= regions;
+      byWave[wave] |= regions;
+    }
+    void clear(unsigned waves) {
+      byAny = bySeveral = 0;
+      std::fill_n(byWave.begin(), waves, 0);
+    }
+
+    Regions byAny = 0, bySeveral = 0;
+    std::array<Regions, 32> byWave{};
+  };
+
   Word &wordAt(uint32_t address);
   Regions regionsOf(uint32_t least, uint32_t most, unsigned size) const;
-  void enterLoads(Regions regions);
+  void enterLogged(Regions regions);
   void recordWord(const Wave &wave, const Instruction &inst, Access kind,
                   bool isHandshake, uint32_t address, unsigned bytes,
                   Conflicts &conflicts);
@@ -47,11 +66,11 @@ private:
   unsigned regionShift = 0, waveCount = 0;
   uint64_t epoch = 0;
   Acquaintances met{};
-  /// Most loads are far from every write, so a load is only logged until one
-  /// comes near it.
-  LoadLog loads;
+  /// Most accesses are far from those of other waves, and are only logged until
+  /// one of these comes near.
+  AccessLog recent;
   Regions onlyLogged = 0;
-  std::array<Regions, 32> writtenByOthers{};
+  Coverage written, touched;
 };
 
 } // namespace hsaco::emulator

@@ -25,7 +25,7 @@ enum class Access : uint8_t { Read, Write, Atomic, Swap };
 /// addresses have not been checked yet.
 struct MemoryAccess {
   uint64_t address(unsigned lane) const {
-    return uint64_t(high[lane]) << 32 | low[lane];
+    return uint64_t(high[hasOneHigh ? 0 : lane]) << 32 | low[lane];
   }
 
   /// Calls `visit(address, size, firstLane)` for each run of lanes whose bytes
@@ -50,10 +50,9 @@ struct MemoryAccess {
     return visit(start, end - start, first);
   }
 
-  /// The halves of each lane's address. Only global ones have a high half. A
-  /// lane outside `lanes` repeats one inside.
+  /// The halves of each lane's address. Only global ones have a high half.
   alignas(64) Row low, high;
-  /// The range of `low`, and whether `high` is the same in every lane.
+  /// The range of `low`. With `hasOneHigh`, `high[0]` serves every lane.
   uint32_t least, most;
   bool hasOneHigh;
   /// Every lane takes part, and has the bytes after those of the one before.

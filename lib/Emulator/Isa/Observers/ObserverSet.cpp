@@ -14,11 +14,41 @@
 using namespace llvm;
 using namespace hsaco::emulator;
 
-struct ObserverSet::Checkers {
+namespace {
+/// The observers of `Dispatch::check`, behind one virtual call. The race
+/// checker counts on the other two having gone first.
+class Checkers final : public Observer {
+public:
+  void startWorkgroup(Group &group, MutableArrayRef<Wave> waves) override {
+    waits.startWorkgroup(group, waves);
+    races.startWorkgroup(group, waves);
+  }
+  bool beforeStep(Wave &wave, const Instruction &inst) override {
+    return waits.beforeStep(wave, inst) && bounds.beforeStep(wave, inst) &&
+           races.beforeStep(wave, inst);
+  }
+  bool access(Wave &wave, const Instruction &inst,
+              const MemoryAccess &access) override {
+    return waits.access(wave, inst, access) &&
+           bounds.access(wave, inst, access) &&
+           races.access(wave, inst, access);
+  }
+  void afterMemoryStep(Wave &wave, const Instruction &inst) override {
+    waits.afterMemoryStep(wave, inst);
+    races.afterMemoryStep(wave, inst);
+  }
+  void wait(Wave &wave, const WaitLimits &limits) override {
+    waits.wait(wave, limits);
+    races.wait(wave, limits);
+  }
+  void passBarrier() override { races.passBarrier(); }
+
+private:
   WaitChecker waits;
   BoundsChecker bounds;
   RaceChecker races{waits};
 };
+} // namespace
 
 ObserverSet::ObserverSet() = default;
 ObserverSet::~ObserverSet() = default;
@@ -28,8 +58,7 @@ ObserverList ObserverSet::select(const Dispatch &dispatch) {
   if (dispatch.check) {
     if (!checkers)
       checkers = std::make_unique<Checkers>();
-    // The race checker counts on the other two having gone first.
-    selected = {&checkers->waits, &checkers->bounds, &checkers->races};
+    selected.push_back(checkers.get());
   }
   // These two have no state.
   static TrafficCounter &traffic = *new TrafficCounter;

@@ -20,10 +20,8 @@ public:
   ObserverList select(const Dispatch &dispatch);
 
 private:
-  struct Checkers;
-  std::unique_ptr<Checkers> checkers;
-  std::unique_ptr<Observer> profiler;
-  llvm::SmallVector<Observer *, 6> selected;
+  std::unique_ptr<Observer> checkers, profiler;
+  llvm::SmallVector<Observer *, 4> selected;
 };
 
 const Instruction *runObservedMemoryStep(Wave &wave, const Instruction &inst);

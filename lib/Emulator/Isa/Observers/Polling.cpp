@@ -11,11 +11,6 @@
 using namespace llvm;
 using namespace hsaco::emulator;
 
-static bool accessesSharedMemory(const Instruction &inst) {
-  return inst.bytes &&
-         inst.detail<MemoryDetails>().addressing != Addressing::Scratch;
-}
-
 /// In an LDS atomic, the slot of the base holds data.
 static SmallVector<Operand, 3> addressOperands(const Instruction &inst) {
   if (inst.counter == Counter::Lds)
@@ -28,17 +23,27 @@ namespace {
 /// Follows the paths from one load, for a short way.
 class PathSearch {
 public:
-  PathSearch(CodeCache &code, const Instruction &load, bool mayLeadIntoLoop)
-      : code(code), load(load), mayLeadIntoLoop(mayLeadIntoLoop) {}
+  PathSearch(const Wave &wave, const Instruction &load, bool mayLeadIntoLoop)
+      : wave(wave), load(load), mayLeadIntoLoop(mayLeadIntoLoop) {}
 
   bool findsPolling() { return goOnFrom(load); }
 
 private:
   static constexpr unsigned reach = 160;
 
+  /// The descriptor of scratch memory stays in its registers throughout.
+  bool accessesSharedMemory(const Instruction &inst) const {
+    if (!inst.bytes)
+      return false;
+    Addressing addressing = inst.detail<MemoryDetails>().addressing;
+    return addressing == Addressing::Buffer
+               ? !BufferDescriptor(wave, inst.src[slot::base]).isScratch()
+               : addressing != Addressing::Scratch;
+  }
+
   bool goOnFrom(const Instruction &inst) {
     path.push_back(&inst);
-    bool found = (inst.isBranch && visit(code.at(inst.immediate))) ||
+    bool found = (inst.isBranch && visit(wave.code->at(inst.immediate))) ||
                  (!inst.endsTrace && visit(inst.next()));
     path.pop_back();
     return found;
@@ -57,14 +62,14 @@ private:
     if (kind == Access::Swap)
       return isAtSameAddress || isNextAccess(*inst);
     if (isAtSameAddress && mayLeadIntoLoop && inst->dst &&
-        PathSearch(code, *inst, false).findsPolling())
+        PathSearch(wave, *inst, false).findsPolling())
       return true;
     return kind == Access::Read && goOnFrom(*inst);
   }
 
   bool isNextAccess(const Instruction &inst) const {
     return (inst.counter == Counter::Lds) == (load.counter == Counter::Lds) &&
-           none_of(drop_begin(path), [](const Instruction *step) {
+           none_of(drop_begin(path), [&](const Instruction *step) {
              return accessesSharedMemory(*step);
            });
   }
@@ -89,7 +94,7 @@ private:
                       });
   }
 
-  CodeCache &code;
+  const Wave &wave;
   const Instruction &load;
   const bool mayLeadIntoLoop;
   SmallVector<const Instruction *, 32> path;
@@ -103,7 +108,7 @@ bool hsaco::emulator::isPollingLoad(const Wave &wave, const Instruction &load) {
   if (known == Polling::Unknown) {
     bool polls =
         load.dst &&
-        PathSearch(*wave.code, load, /*mayLeadIntoLoop=*/true).findsPolling();
+        PathSearch(wave, load, /*mayLeadIntoLoop=*/true).findsPolling();
     known = polls ? Polling::Yes : Polling::No;
     load.polling.value.store(known, std::memory_order_relaxed);
   }

@@ -13,6 +13,35 @@ using namespace llvm;
 using namespace hsaco::emulator;
 
 namespace {
+/// An instruction mostly repeats the pattern of its addresses, and so its cost.
+class PatternCache {
+public:
+  /// `period` is the shift of all addresses that changes no cost.
+  template <typename Compute>
+  AccessCost costOf(const MemoryAccess &access, unsigned waveSize,
+                    uint32_t period, Compute compute) {
+    if (access.lanes == 1 || !access.hasOneHigh)
+      return compute();
+    uint32_t origin = access.least & -period;
+    Chunk differences = {};
+    for (unsigned i = 0; i < waveSize / chunkLanes; ++i)
+      differences |= (chunks(access.low)[i] - origin) ^ chunks(offsets)[i];
+    auto shape = std::tuple(access.lanes, access.size, access.space);
+    if (!isZero(differences) || shape != lastShape) {
+      for (unsigned lane = 0; lane < waveSize; ++lane)
+        offsets[lane] = access.low[lane] - origin;
+      lastShape = shape;
+      cost = compute();
+    }
+    return cost;
+  }
+
+private:
+  Row offsets{};
+  std::tuple<uint64_t, unsigned, Space> lastShape{};
+  AccessCost cost;
+};
+
 struct StepCounts {
   /// Null until the step has run.
   const Instruction *inst = nullptr;
@@ -20,6 +49,7 @@ struct StepCounts {
   uint64_t ldsBytes = 0, ldsConflicts = 0, usedBytes = 0, fetchedBytes = 0,
            scratchBytes = 0;
   unsigned lanes = 0;
+  std::unique_ptr<PatternCache> pattern;
 };
 /// By `Instruction::number`.
 using Shard = std::vector<StepCounts>;
@@ -114,16 +144,22 @@ public:
     StepCounts &counts = shard[inst.number];
     const hsaco::ChipTraits &traits = *wave.group->traits;
     uint64_t bytes = uint64_t(popcount(access.lanes)) * access.size;
-    if (access.space == Space::Lds) {
-      counts.ldsBytes += bytes;
-      counts.ldsConflicts += bankConflicts(traits, access);
-    } else if (access.space == Space::Private) {
+    if (access.space == Space::Private) {
       counts.scratchBytes += bytes;
-    } else if (inst.unit != Unit::ScalarMemory) {
-      Footprint footprint = footprintOf(traits, access);
-      counts.usedBytes += footprint.used;
-      counts.fetchedBytes += footprint.fetched;
+      return true;
     }
+    if (inst.unit == Unit::ScalarMemory)
+      return true;
+    if (!counts.pattern)
+      counts.pattern = std::make_unique<PatternCache>();
+    bool isLds = access.space == Space::Lds;
+    AccessCost cost = counts.pattern->costOf(
+        access, wave.lanes, isLds ? 4 : traits.cacheLineBytes,
+        [&] { return costOf(traits, access); });
+    counts.ldsBytes += isLds ? bytes : 0;
+    counts.ldsConflicts += cost.bankConflicts;
+    counts.usedBytes += cost.usedBytes;
+    counts.fetchedBytes += cost.fetchedBytes;
     return true;
   }
 

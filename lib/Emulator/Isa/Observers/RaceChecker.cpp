@@ -145,10 +145,10 @@ std::optional<Conflict> RaceChecker::findUsedLoad(Wave &writer,
   Conflict seenByReader{conflict.address, conflict.bytes, &write, true,
                         Waves(1) << writer.id};
   Waves unexplained = conflict.otherWaves;
-  for (const LoggedLoad &logged :
-       (space == Space::Lds ? lds.log() : global.log()).loads()) {
+  for (const LoggedAccess &logged :
+       (space == Space::Lds ? lds.log() : global.log()).accesses()) {
     Waves reader = Waves(1) << logged.wave->id;
-    if (!(conflict.otherWaves & reader))
+    if (logged.isWrite || !(conflict.otherWaves & reader))
       continue;
     SuspectLoad load{logged.inst, 0, 0};
     addDoubts(load, conflict, logged.addresses, logged.lanes, logged.size);
@@ -250,7 +250,8 @@ bool RaceChecker::access(Wave &wave, const Instruction &inst,
     global.record(wave, inst, access, isHandshake, when,
                   lds.acquaintances()[wave.id], conflicts);
   } else {
-    if (access.kind == Access::Read && !checkTransfers(wave, inst, access))
+    if (!transfers.empty() && access.kind == Access::Read &&
+        !checkTransfers(wave, inst, access))
       return false;
     lds.record(wave, inst, access, isHandshake, when, conflicts);
     // No more can be under way: 64 for each of 32 waves.

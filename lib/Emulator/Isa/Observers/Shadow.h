@@ -12,50 +12,59 @@ namespace hsaco::emulator {
 /// A set of waves, of which a workgroup has at most 32.
 using Waves = uint32_t;
 
-struct LoggedLoad {
+struct LoggedAccess {
   Wave *wave;
   const Instruction *inst;
   /// See `UseTracker::now`.
   uint64_t when;
   uint64_t lanes;
   uint32_t least, most, size;
-  /// For `LdsShadow`: whether it has entered the load yet.
+  /// For `LdsShadow`: whether it has entered the access yet.
   bool isEntered;
+  bool isWrite;
   /// The low halves of the addresses, which tell global ones apart well enough.
   Row addresses;
 };
 
-/// The latest loads of a workgroup's waves, with their addresses.
-class LoadLog {
+/// The latest accesses of a workgroup's waves, with their addresses.
+class AccessLog {
 public:
   bool isFull() const { return count == capacity; }
-  void clear() { count = 0; }
-  llvm::MutableArrayRef<LoggedLoad> loads() const {
+  void clear() { count = firstPending = 0; }
+  /// Leaves out the oldest ones as far as they have been entered.
+  llvm::MutableArrayRef<LoggedAccess> pending() {
+    while (firstPending < count && entries[firstPending].isEntered)
+      ++firstPending;
+    return accesses().drop_front(firstPending);
+  }
+  llvm::MutableArrayRef<LoggedAccess> accesses() const {
     return {entries.get(), count};
   }
 
-  LoggedLoad &add(Wave &wave, const Instruction &inst,
-                  const MemoryAccess &access, uint64_t when) {
-    LoggedLoad &load = entries[count++];
-    load.wave = &wave;
-    load.inst = &inst;
-    load.when = when;
-    load.lanes = access.lanes;
-    load.least = access.least;
-    load.most = access.most;
-    load.size = access.size;
-    load.isEntered = false;
-    std::memcpy(load.addresses, access.low, 32 * sizeof(uint32_t));
+  LoggedAccess &add(Wave &wave, const Instruction &inst,
+                    const MemoryAccess &access, uint64_t when) {
+    LoggedAccess &logged = entries[count++];
+    logged.wave = &wave;
+    logged.inst = &inst;
+    logged.when = when;
+    logged.lanes = access.lanes;
+    logged.least = access.least;
+    logged.most = access.most;
+    logged.size = access.size;
+    logged.isEntered = false;
+    logged.isWrite = access.kind != Access::Read;
+    std::memcpy(logged.addresses, access.low, 32 * sizeof(uint32_t));
     if (wave.lanes == 64)
-      std::memcpy(load.addresses + 32, access.low + 32, 32 * sizeof(uint32_t));
-    return load;
+      std::memcpy(logged.addresses + 32, access.low + 32,
+                  32 * sizeof(uint32_t));
+    return logged;
   }
 
 private:
   static constexpr size_t capacity = 1024;
   // Not initialised, so that only the part that is used costs memory.
-  std::unique_ptr<LoggedLoad[]> entries{new LoggedLoad[capacity]};
-  size_t count = 0;
+  std::unique_ptr<LoggedAccess[]> entries{new LoggedAccess[capacity]};
+  size_t count = 0, firstPending = 0;
 };
 
 /// Bytes on which an access meets an earlier one that nothing orders before it.

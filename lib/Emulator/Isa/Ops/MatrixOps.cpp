@@ -133,7 +133,7 @@ static void finish(Decoding &d, MatrixProduct product, unsigned indexSet,
   inst.operations =
       2 * layout.blocks * layout.size * layout.size * layoutOfA.depth;
   inst.details = d.keep(product);
-  inst.run = chooseProductHandler(d, product);
+  inst.run = chooseProductHandler(d.context.table.host);
 }
 
 static void decodeMfma(Decoding &d) {

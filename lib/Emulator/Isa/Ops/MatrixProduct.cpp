@@ -45,12 +45,24 @@ static HSACO_INLINE void unpackWith(const Row *rows, const Matrix &matrix,
   }
 }
 
+/// With the host's instruction for it, where the compiler offers that.
+template <HostIsa Host>
+static HSACO_INLINE float widenHalf(uint32_t half) {
+#if defined(__x86_64__) && defined(__FLT16_MAX__)
+  if constexpr (Host != HostIsa::Portable)
+    return bit_cast<_Float16>(uint16_t(half));
+#endif
+  return halfToFloat(half);
+}
+
+template <HostIsa Host>
 static HSACO_INLINE void unpackRegisters(const Row *rows, const Matrix &matrix,
                                          unsigned lanes, bool flushes,
                                          Unpacked &out) {
-  auto read = [&](auto convert) {
+  auto read = [&](auto convert) HSACO_INLINE_LAMBDA {
     unpackWith(rows, matrix, lanes, out,
-               [=](uint32_t raw, uint32_t, unsigned) { return convert(raw); });
+               [=](uint32_t raw, uint32_t, unsigned)
+                   HSACO_INLINE_LAMBDA { return convert(raw); });
   };
   unsigned unused = 32 - matrix.bits;
   switch (matrix.format) {
@@ -70,7 +82,9 @@ static HSACO_INLINE void unpackRegisters(const Row *rows, const Matrix &matrix,
     return flushes ? read([](uint32_t raw) {
       return halfToFloat(flushedHalf(raw));
     })
-                   : read([](uint32_t raw) { return halfToFloat(raw); });
+                   : read([](uint32_t raw) HSACO_INLINE_LAMBDA {
+                       return widenHalf<Host>(raw);
+                     });
   case Format::BF16:
     return flushes
                ? read([](uint32_t raw) { return flushed(bfloatToFloat(raw)); })
@@ -175,32 +189,59 @@ static HSACO_INLINE void packSingles(Row *rows, unsigned elements,
     }
 }
 
-/// Works on tiles of sums that fit the host's registers.
-template <unsigned Rows, unsigned Columns>
+/// For f64, whose products are not exact, and for blocks that are too small for
+/// vectors.
+static HSACO_INLINE void accumulateByElement(const MatrixProduct &product,
+                                             const double *a, const double *b,
+                                             double *sums) {
+  const MatrixLayout &layout = product.layout;
+  for (unsigned row = 0; row < layout.blocks * layout.size; ++row)
+    for (unsigned first = row / layout.size * layout.depth, k = first;
+         k < first + layout.depth; ++k) {
+      double *sum = sums + product.sum.starts[row],
+             factor = a[product.a.starts[k] + row % layout.size];
+      for (unsigned left = 0; left < layout.size; left += 4)
+        for (unsigned column = left; column < left + 4; ++column)
+          sum[column] =
+              std::fma(factor, b[product.b.starts[k] + column], sum[column]);
+    }
+}
+
+/// Works on tiles of `Rows` by two vectors, which should fill half of the
+/// host's registers. The products are exact, so fusing them changes nothing.
+template <unsigned Rows, unsigned Width>
 static HSACO_INLINE void accumulate(const MatrixProduct &product,
                                     const double *a, const double *b,
                                     double *sums) {
+#ifdef __clang__
+#pragma clang fp contract(fast)
+#endif
+  using Doubles = typename VectorOf<double, Width>::Type;
   const MatrixLayout &layout = product.layout;
-  for (unsigned block = 0; block < layout.blocks; ++block) {
-    const uint16_t *columnsOfA = product.a.starts + block * layout.depth,
-                   *rowsOfB = product.b.starts + block * layout.depth,
-                   *rowsOfSum = product.sum.starts + block * layout.size;
-    for (size_t top = 0; top < layout.size; top += Rows)
-      for (size_t left = 0; left < layout.size; left += Columns) {
-        std::array<std::array<double, Columns>, Rows> tile;
+  const size_t size = layout.size, depth = layout.depth;
+  for (size_t block = 0; block < layout.blocks; ++block) {
+    const uint16_t *columnsOfA = product.a.starts + block * depth,
+                   *rowsOfB = product.b.starts + block * depth,
+                   *rowsOfSum = product.sum.starts + block * size;
+    for (size_t top = 0; top < size; top += Rows)
+      for (size_t left = 0; left < size; left += 2 * Width) {
+        Doubles tile[Rows][2];
         for (unsigned row = 0; row < Rows; ++row)
-          for (unsigned column = 0; column < Columns; ++column)
-            tile[row][column] = sums[rowsOfSum[top + row] + left + column];
-        for (unsigned k = 0; k < layout.depth; ++k) {
-          const double *x = a + columnsOfA[k] + top, *y = b + rowsOfB[k] + left;
+          for (unsigned i = 0; i < 2; ++i)
+            tile[row][i] = reinterpret_cast<Doubles *>(
+                sums + rowsOfSum[top + row] + left)[i];
+        for (size_t k = 0; k < depth; ++k) {
+          const double *x = a + columnsOfA[k] + top;
+          const auto *y =
+              reinterpret_cast<const Doubles *>(b + rowsOfB[k] + left);
           for (unsigned row = 0; row < Rows; ++row)
-            for (unsigned column = 0; column < Columns; ++column)
-              tile[row][column] =
-                  std::fma(x[row], y[column], tile[row][column]);
+            for (unsigned i = 0; i < 2; ++i)
+              tile[row][i] += x[row] * y[i];
         }
         for (unsigned row = 0; row < Rows; ++row)
-          for (unsigned column = 0; column < Columns; ++column)
-            sums[rowsOfSum[top + row] + left + column] = tile[row][column];
+          for (unsigned i = 0; i < 2; ++i)
+            reinterpret_cast<Doubles *>(sums + rowsOfSum[top + row] + left)[i] =
+                tile[row][i];
       }
   }
 }
@@ -224,12 +265,14 @@ static HSACO_INLINE void accumulateSparse(const MatrixProduct &product,
 /// Whether each group of 16 lanes repeats the first.
 static HSACO_INLINE bool repeatsInEachGroup(const Wave &wave,
                                             const Operand &operand) {
-  uint32_t differences = 0;
-  for (const Row &row : ArrayRef(&wave.vgprs[operand.index], operand.count))
-    for (size_t first = strip; first < wave.lanes; first += strip)
-      for (size_t lane = 0; lane < strip; ++lane)
-        differences |= row[first + lane] ^ row[lane];
-  return !differences;
+  Chunk differences = {};
+  for (const Row &row : ArrayRef(&wave.vgprs[operand.index], operand.count)) {
+    differences |= chunks(row)[1] ^ chunks(row)[0];
+    if (wave.lanes == 64)
+      differences |=
+          (chunks(row)[2] ^ chunks(row)[0]) | (chunks(row)[3] ^ chunks(row)[0]);
+  }
+  return isZero(differences);
 }
 
 static const Instruction *failUnrepeated(Wave &wave, const Instruction &inst,
@@ -246,6 +289,7 @@ static const Instruction *failUnrepeated(Wave &wave, const Instruction &inst,
                    lane);
 }
 
+template <HostIsa Host>
 static HSACO_INLINE const Instruction *multiply(Wave &wave,
                                                 const Instruction &inst) {
   const auto &product = inst.detail<MatrixProduct>();
@@ -269,8 +313,8 @@ static HSACO_INLINE const Instruction *multiply(Wave &wave,
     const Operand &source = inst.src[i];
     unsigned lanes = repeatsFactors && i < 2 ? strip : layout.lanes;
     if (source.isVector())
-      unpackRegisters(&wave.vgprs[source.index], matrix, lanes, flushesInputs,
-                      operands[i]);
+      unpackRegisters<Host>(&wave.vgprs[source.index], matrix, lanes,
+                            flushesInputs, operands[i]);
     else
       std::fill_n(operands[i].values, matrix.elements * maxLanes,
                   constantAddend(source, matrix));
@@ -285,10 +329,11 @@ static HSACO_INLINE const Instruction *multiply(Wave &wave,
   if (product.isSparse)
     accumulateSparse(product, wave.vgprs[inst.src[3].index], a.values, b.values,
                      sums.values);
-  else if (layout.size == 4)
-    accumulate<4, 4>(product, a.values, b.values, sums.values);
+  else if (layout.size == 4 || product.a.format == Format::F64)
+    accumulateByElement(product, a.values, b.values, sums.values);
   else
-    accumulate<2, 16>(product, a.values, b.values, sums.values);
+    accumulate<Host == HostIsa::Avx512 ? 8 : 4, 2 << unsigned(Host)>(
+        product, a.values, b.values, sums.values);
 
   // FP16_OVFL limits every result of an MFMA, and the f16 ones of a WMMA.
   bool saturates =
@@ -303,7 +348,7 @@ static HSACO_INLINE const Instruction *multiply(Wave &wave,
   return inst.next();
 }
 
-Handler hsaco::emulator::chooseProductHandler(const Decoding &d,
-                                              const MatrixProduct &) {
-  return HostVariants<multiply>::pick(d.useAvx2);
+Handler hsaco::emulator::chooseProductHandler(HostIsa host) {
+  return HostVariants<multiply<HostIsa::Portable>, multiply<HostIsa::Avx2>,
+                      multiply<HostIsa::Avx512>>::pick(host);
 }

@@ -5,7 +5,7 @@
 #ifndef HSACO_LIB_EMULATOR_ISA_OPS_MATRIXPRODUCT_H
 #define HSACO_LIB_EMULATOR_ISA_OPS_MATRIXPRODUCT_H
 
-#include "Decode/Decoding.h"
+#include "Decode/Instruction.h"
 #include "Ops/MatrixLayout.h"
 
 namespace hsaco::emulator {
@@ -58,8 +58,7 @@ struct MatrixProduct {
   bool saturates = false, alwaysFlushes = false;
 };
 
-Handler chooseProductHandler(const Decoding &decoding,
-                             const MatrixProduct &product);
+Handler chooseProductHandler(HostIsa host);
 
 } // namespace hsaco::emulator
 

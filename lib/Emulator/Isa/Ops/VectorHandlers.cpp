@@ -13,7 +13,7 @@ using namespace hsaco::emulator;
 template <unsigned Lanes, typename Function>
 static HSACO_INLINE void mapRow(uint32_t *to, const uint32_t *from,
                                 Function function) {
-  alignas(32) uint32_t results[Lanes];
+  alignas(64) uint32_t results[Lanes];
   HSACO_VECTOR_LANES
   for (unsigned lane = 0; lane < Lanes; ++lane)
     results[lane] = function(from[lane]);
@@ -42,8 +42,8 @@ applySigns(const Operand &operand, const uint32_t *row, uint32_t *buffer) {
   uint32_t keep = operand.absolute ? ~sign : ~0u;
   uint32_t flip = (operand.negate ? sign : 0) | uint32_t(operand.negateHigh)
                                                     << 31;
-  unsigned top = is64Bit(operand.type) ? maxLanes / 8 : 0;
-  for (unsigned i = 0; i < Lanes / 8; ++i) {
+  unsigned top = is64Bit(operand.type) ? maxLanes / chunkLanes : 0;
+  for (unsigned i = 0; i < Lanes / chunkLanes; ++i) {
     chunks(buffer)[i] = chunks(row)[i];
     chunks(buffer)[top + i] = (chunks(row)[top + i] & keep) ^ flip;
   }
@@ -291,7 +291,7 @@ static HSACO_INLINE void placePart(const Wave &wave, const Operand &dst,
       return uint32_t(int32_t(x << unused) >> unused) << shift;
     });
   uint32_t kept = dst.rest == Operand::Rest::Preserve ? ~field : 0;
-  for (unsigned i = 0; i < Lanes / 8; ++i)
+  for (unsigned i = 0; i < Lanes / chunkLanes; ++i)
     chunks(row)[i] = (chunks(row)[i] << shift & field) |
                      (chunks(wave.vgprs[dst.index])[i] & kept);
 }
@@ -481,7 +481,7 @@ static void chooseHandler(Decoding &d, Instruction &inst,
   static const Instruction stagedForms[] = {stagedForm(false),
                                             stagedForm(true)};
   details.staged = &stagedForms[details.isReversed];
-  details.generalHandler = HostVariants<runGeneral<Lanes>>::pick(d.useAvx2);
+  details.generalHandler = HostVariants<runGeneral<Lanes>>::pick(d.host);
   inst.details = d.keep(details);
   inst.dstRow = inst.dst.index;
   inst.mayChain = true;
@@ -494,13 +494,13 @@ static void chooseHandler(Decoding &d, Instruction &inst,
   else if (!inst.sourcesToStage)
     inst.run = inst.kernel;
   else if (stagesOnly(0))
-    inst.run = HostVariants<runWithScalar<Lanes, 0>>::pick(d.useAvx2);
+    inst.run = HostVariants<runWithScalar<Lanes, 0>>::pick(d.host);
   else if (stagesOnly(2))
-    inst.run = HostVariants<runWithScalar<Lanes, 2>>::pick(d.useAvx2);
+    inst.run = HostVariants<runWithScalar<Lanes, 2>>::pick(d.host);
   else if (stagesOnly(1))
-    inst.run = HostVariants<runWithScalar<Lanes, 1>>::pick(d.useAvx2);
+    inst.run = HostVariants<runWithScalar<Lanes, 1>>::pick(d.host);
   else
-    inst.run = HostVariants<runWithStaging<Lanes>>::pick(d.useAvx2);
+    inst.run = HostVariants<runWithStaging<Lanes>>::pick(d.host);
 }
 
 void hsaco::emulator::chooseVectorHandler(Decoding &d, Instruction &inst,

@@ -160,9 +160,9 @@ void hsaco::emulator::finishVector(Decoding &d, Instruction &inst,
     sum = inst.dst;
     sum.rest = Operand::Rest::Zero;
   }
-  inst.kernel = operation.kernels[d.useAvx2];
+  inst.kernel = operation.kernels[unsigned(d.host)];
   if (details.clamp && operation.saturatingKernels[0]) {
-    inst.kernel = operation.saturatingKernels[d.useAvx2];
+    inst.kernel = operation.saturatingKernels[unsigned(d.host)];
     details.clamp = false;
   }
   if (details.clamp && !isFloat(inst.dst.type) && !is16Bit(inst.dst.type))
@@ -176,7 +176,7 @@ void hsaco::emulator::finishVector(Decoding &d, Instruction &inst,
     if (operand.isVector() && is64Bit(operand.type) && operand.count != 2)
       d.reject("is not implemented with a single register for 64 bits");
   details.rules = operation.rules;
-  details.flushingKernel = operation.flushingKernels[d.useAvx2];
+  details.flushingKernel = operation.flushingKernels[unsigned(d.host)];
   if (!details.shuffle && inst.dst.kind != Operand::Kind::Scalar &&
       inst.flags.index != sgpr::scc)
     inst.dataflow = d.mnemonic.starts_with("v_cndmask") ? Dataflow::Select

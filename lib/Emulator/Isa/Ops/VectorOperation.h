@@ -121,41 +121,47 @@ HSACO_INLINE void store(uint32_t *row, size_t lane, T value) {
   }
 }
 
-alignas(32) inline constexpr std::array<uint32_t, 32> laneBits = [] {
+alignas(64) inline constexpr std::array<uint32_t, 32> laneBits = [] {
   std::array<uint32_t, 32> bits{};
   for (unsigned lane = 0; lane < 32; ++lane)
     bits[lane] = 1u << lane;
   return bits;
 }();
 
-/// One source in one half of a wave.
+/// One source, in one half of the wave after the other.
 template <typename T>
 class Source {
 public:
-  HSACO_INLINE Source(const Wave &wave, const Instruction &inst, unsigned i,
-                      size_t half) {
-    const Operand &operand = inst.src[i];
+  HSACO_INLINE Source(const Wave &wave, const Instruction &inst, unsigned i) {
     if constexpr (std::is_same_v<T, Lane>)
-      start = {uint32_t(32 * half), wave.isIeee, wave.mode};
+      start = {0, wave.isIeee, wave.mode};
     else if constexpr (std::is_same_v<T, bool>)
-      mask = wave.sgprs[operand.index + half] +
-             uint32_t(operand.constant >> 32 * half);
+      mask = wave.maskOf(inst.src[i]);
     else
-      row = inst.rows[i].in(wave.vgprs) + 32 * half;
+      row = inst.rows[i].in(wave.vgprs);
   }
 
   HSACO_INLINE T operator[](size_t lane) const {
     if constexpr (std::is_same_v<T, Lane>)
       return {start.index + uint32_t(lane), start.isIeee, start.mode};
     else if constexpr (std::is_same_v<T, bool>)
-      return mask & laneBits[lane];
+      return uint32_t(mask) & laneBits[lane];
     else
       return load<T>(row, lane);
   }
 
+  HSACO_INLINE void advance() {
+    if constexpr (std::is_same_v<T, Lane>)
+      start.index += 32;
+    else if constexpr (std::is_same_v<T, bool>)
+      mask >>= 32;
+    else
+      row += 32;
+  }
+
 private:
   const uint32_t *row = nullptr;
-  uint32_t mask = 0;
+  uint64_t mask = 0;
   Lane start{};
 };
 
@@ -163,11 +169,12 @@ private:
 template <bool IsFull, typename Function, typename... Sources>
 HSACO_INLINE void applyToHalf(const Function &function, Wave &wave,
                               const Instruction &inst, size_t half,
-                              const uint32_t *keep, Sources... sources) {
+                              uint32_t *dst, const uint32_t *keep,
+                              Sources... sources) {
   using Result = decltype(function(sources[0]...));
-  uint32_t *dst = wave.vgprs[inst.dstRow] + 32 * half;
+
   // The destination may be a source, which would keep the loop scalar.
-  alignas(32) uint32_t results[maxLanes + 32];
+  alignas(64) uint32_t results[maxLanes + 32];
   uint32_t flags = 0;
   HSACO_VECTOR_LANES
   for (size_t lane = 0; lane < 32; ++lane) {
@@ -187,7 +194,7 @@ HSACO_INLINE void applyToHalf(const Function &function, Wave &wave,
   for (unsigned word = 0; word != words; ++word) {
     Chunk *to = chunks(dst + word * maxLanes);
     const Chunk *from = chunks(results + word * maxLanes);
-    for (unsigned i = 0; i < 4; ++i)
+    for (unsigned i = 0; i < 32 / chunkLanes; ++i)
       to[i] = IsFull ? from[i]
                      : (from[i] & ~chunks(keep)[i]) | (to[i] & chunks(keep)[i]);
   }
@@ -196,27 +203,35 @@ HSACO_INLINE void applyToHalf(const Function &function, Wave &wave,
 }
 
 /// Runs in the active lanes, or with `IsFull` in all.
+template <bool IsFull, typename Function, typename... Sources>
+HSACO_INLINE void applyToWave(const Function &function, Wave &wave,
+                              const Instruction &inst, Sources... sources) {
+  uint32_t *dst = wave.vgprs[inst.dstRow];
+  size_t half = 0, halves = wave.halves;
+  HSACO_ONE_COPY
+  do {
+    alignas(64) uint32_t keep[32];
+    if constexpr (!IsFull) {
+      forEachChunk<32>(
+          ~wave.sgprs[sgpr::exec + half],
+          [&](unsigned i, const Chunk *selected)
+              HSACO_INLINE_LAMBDA { chunks(keep)[i] = *selected; });
+      // Or this becomes a masked store, which is slow on many processors.
+      asm("" : "+m"(keep));
+    }
+    applyToHalf<IsFull>(function, wave, inst, half, dst + 32 * half, keep,
+                        sources...);
+    (sources.advance(), ...);
+  } while (++half != halves);
+}
+
 template <bool IsFull, typename... Sources, typename Function, size_t... I>
 HSACO_INLINE const Instruction *run(const Function &function, Wave &wave,
                                     const Instruction &inst,
                                     std::index_sequence<I...>) {
   if (LLVM_UNLIKELY(wave.unusual & inst.sensitivity))
     return inst.detail<VectorDetails>().generalHandler(wave, inst);
-  size_t half = 0;
-  HSACO_ONE_COPY
-  do {
-    alignas(32) uint32_t keep[32];
-    if constexpr (!IsFull) {
-      forEachChunk<32>(~wave.sgprs[sgpr::exec + half],
-                       [&](unsigned i, const Chunk *selected) {
-                         chunks(keep)[i] = *selected;
-                       });
-      // Or this becomes a masked store, which is slow on many processors.
-      asm("" : "+m"(keep));
-    }
-    applyToHalf<IsFull>(function, wave, inst, half, keep,
-                        Source<Sources>(wave, inst, I, half)...);
-  } while (++half != wave.halves);
+  applyToWave<IsFull>(function, wave, inst, Source<Sources>(wave, inst, I)...);
   return inst.proceed(wave);
 }
 
@@ -254,8 +269,7 @@ struct VectorOperation {
 
   unsigned sourceCount() const;
 
-  /// The portable kernel, then the one for AVX2.
-  std::array<Handler, 2> kernels{}, saturatingKernels{}, flushingKernels{};
+  ByHostIsa<Handler> kernels{}, saturatingKernels{}, flushingKernels{};
   Type result = Type::None;
   std::array<Type, 4> sources{};
   bool hasFlags = false, accumulates = false, isReversed = false;
@@ -288,8 +302,14 @@ private:
           return partial(wave, inst);
         return lanewise::run<true, Sources...>(instance, wave, inst, Indices());
       }
+      HSACO_AVX512 static const Instruction *avx512(Wave &wave,
+                                                    const Instruction &inst) {
+        if (!std::is_same_v<Result, bool> && !wave.isFull())
+          return partial(wave, inst);
+        return lanewise::run<true, Sources...>(instance, wave, inst, Indices());
+      }
     };
-    kernels = {Kernels::portable, Kernels::avx2};
+    kernels = {Kernels::portable, Kernels::avx2, Kernels::avx512};
   }
 };
 

@@ -3,6 +3,7 @@ hsaco_add_unit_tests(EmulatorIsaTests
   CheckTest.cpp
   CrossLaneTest.cpp
   FloatRulesTest.cpp
+  MatrixTest.cpp
   MemoryTest.cpp
   ProfileTest.cpp
   TestKernel.cpp

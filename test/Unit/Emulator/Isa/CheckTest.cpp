@@ -163,6 +163,15 @@ TEST(Check, TheFirstLookAtAFlagMayPrecedeItsLoop) {
       ->results();
 }
 
+TEST(Check, APollingLoopMaySpill) {
+  twoWaves("v_mov_b32 v4, 1; ds_write_b32 v1, v4",
+           "poll: ds_read_b32 v2, v1; s_waitcnt 0; buffer_store_dword v2, off, "
+           "s[0:3], 0;"
+           "v_cmp_ne_u32 vcc, 1, v2; s_cbranch_vccnz poll",
+           gfx90a)
+      ->results();
+}
+
 TEST(Check, ALoopOverAnArrayIsNoPolling) {
   twoWaves("ds_write_b32 v1, v0 offset:8",
            "s_mov_b32 s20, 0; next: v_mov_b32 v5, s20; ds_read_b32 v4, v5; "

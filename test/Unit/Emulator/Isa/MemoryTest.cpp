@@ -25,12 +25,15 @@ static void expectThreads(Machine machine, StringRef code,
                           function_ref<uint64_t(unsigned)> expected) {
   SCOPED_TRACE(machine.chip.str() + ": " + code.str());
   for (unsigned threads : {machine.lanes, machine.lanes - 5}) {
-    TestKernel kernel(machine, prepared(code));
-    kernel.setThreads(threads);
+
     std::vector<uint64_t> wanted;
     for (unsigned i = 0; i < threads; ++i)
       wanted.push_back(expected(i));
-    EXPECT_EQ(kernel.results(), wanted);
+    forEachHostIsa([&] {
+      TestKernel kernel(machine, prepared(code));
+      kernel.setThreads(threads);
+      EXPECT_EQ(kernel.results(), wanted);
+    });
   }
 }
 

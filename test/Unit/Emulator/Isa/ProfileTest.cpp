@@ -115,6 +115,17 @@ TEST(Profile, WideLdsLoadsPairLanesThatAreNotAdjacent) {
   EXPECT_EQ(conflicts(0x11, "ds_write_b128 v1, v[4:7]"), 1u);
 }
 
+TEST(Profile, AnInstructionMayChangeItsPattern) {
+  // Strides of 128, 64 and 32 bytes.
+  Cost cost = strided(
+      gfx1100, 128,
+      "s_mov_b32 s20, 2; again: ds_read_b32 v4, v1; global_load_dword v4, v1, "
+      "s[4:5];"
+      "v_lshrrev_b32 v1, 1, v1; s_sub_u32 s20, s20, 1; s_cbranch_scc0 again");
+  EXPECT_EQ(cost[Metric::LdsConflicts], 31u + 15 + 7);
+  EXPECT_EQ(cost[Metric::GlobalBytesFetched], 32u * (128 + 64 + 32));
+}
+
 TEST(Profile, CountsBytesUsedAndFetched) {
   auto bytes = [](Machine machine, unsigned stride, StringRef before = "") {
     Cost cost = strided(machine, stride,

@@ -94,11 +94,14 @@ static MemoryRegion regionOf(uint64_t address, T *data, size_t count) {
 }
 
 void hsaco::emulator::forEachHostIsa(function_ref<void()> test) {
-  for (const char *portable : {"0", "1"}) {
-    setenv("HSACO_EMULATOR_PORTABLE", portable, /*overwrite=*/1);
+  test();
+  for (auto [name, value] : {std::pair("HSACO_EMULATOR_AVX512", "0"),
+                             {"HSACO_EMULATOR_PORTABLE", "1"}}) {
+    SCOPED_TRACE(name);
+    setenv(name, value, /*overwrite=*/1);
     test();
+    unsetenv(name);
   }
-  unsetenv("HSACO_EMULATOR_PORTABLE");
 }
 
 TestKernel::TestKernel(Machine machine, StringRef body)
