@@ -31,6 +31,7 @@ install(FILES "${PROJECT_BINARY_DIR}/include/hsaco/Transforms/Passes.h.inc"
 
 set(doc_folder share/doc/mlir-hsaco)
 if(HSACO_HAVE_ROCM)
+  hsaco_export(HsacoTools hsaco-emulate hsaco-emulate)
   hsaco_export(HsacoTools mlir-rocm-runner mlir-rocm-runner)
   hsaco_export(HsacoTools hsaco_runtime Runtime)
   install(FILES include/hsaco/hsaco_runtime.h DESTINATION include/hsaco)
