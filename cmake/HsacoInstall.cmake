@@ -17,6 +17,9 @@ foreach(tool hsaco-compile hsaco-inspect hsaco-opt)
   hsaco_export(HsacoTools ${tool} ${tool})
 endforeach()
 hsaco_export(HsacoTools HsacoPlugin Plugin)
+hsaco_export(HsacoTools hsaco_compiler CompilerCApi)
+install(FILES include/hsaco/hsaco_compiler.h include/hsaco/hsaco_runtime.h
+        DESTINATION include/hsaco)
 foreach(name Target CodeObject Backend Analysis Transforms Lowering Compiler Conversion
              LLVM MLIR LLD)
   hsaco_export(HsacoCompiler Hsaco${name} ${name})
@@ -34,7 +37,6 @@ if(HSACO_HAVE_ROCM)
   hsaco_export(HsacoTools hsaco-emulate hsaco-emulate)
   hsaco_export(HsacoTools mlir-rocm-runner mlir-rocm-runner)
   hsaco_export(HsacoTools hsaco_runtime Runtime)
-  install(FILES include/hsaco/hsaco_runtime.h DESTINATION include/hsaco)
   # It has ROCr's file name, so it must stay off the library search path.
   install(TARGETS HsacoEmulator LIBRARY DESTINATION lib/hsaco-emulator)
   if(ROCm_DEVICE_LIBS_LICENSE)

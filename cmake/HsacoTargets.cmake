@@ -44,6 +44,21 @@ function(hsaco_add_shared_library name)
   set_target_properties(${name} PROPERTIES HSACO_STATIC_LLVM ON LINK_DEPENDS "${script}")
 endfunction()
 
+# Leaves LLVM's other backends out of a target that has a static compiler.
+function(hsaco_link_only_amdgpu target)
+  target_sources(${target} PRIVATE "${PROJECT_SOURCE_DIR}/lib/Backend/OnlyAmdgpu.cpp")
+  set(unused_symbols _Z18getPollyPluginInfov)
+  foreach(backend IN LISTS LLVM_TARGETS_TO_BUILD)
+    if(NOT backend STREQUAL AMDGPU)
+      foreach(part TargetInfo Target TargetMC AsmPrinter AsmParser)
+        list(APPEND unused_symbols LLVMInitialize${backend}${part})
+      endforeach()
+    endif()
+  endforeach()
+  list(TRANSFORM unused_symbols REPLACE ".+" "LINKER:--defsym=\\0=hsacoSkipBackend")
+  target_link_options(${target} PRIVATE ${unused_symbols})
+endfunction()
+
 # hsaco_add_unit_tests(NAME SOURCES... [LINK LIBRARIES...]): a GoogleTest program,
 # which lit finds by the suffix "Tests".
 function(hsaco_add_unit_tests name)

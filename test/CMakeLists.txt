@@ -15,6 +15,7 @@ if(HSACO_HAVE_ROCM)
   add_subdirectory(Unit/Emulator/Isa)
   add_subdirectory(Unit/Emulator/Hsa)
   add_subdirectory(Unit/Runtime)
+  hsaco_add_tool(convert-floats Frontends/Inputs/convert-floats.cpp LINK HsacoLLVM)
 endif()
 
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)

@@ -32,6 +32,9 @@ config.available_features.add("rocm" if config.device_libs_dir else "no-rocm")
 if config.sanitize:
     config.available_features.add("sanitizers")
 
+if os.path.exists("/usr/bin/hipcc") and os.path.exists("/usr/include/rocrand/rocrand.h"):
+    config.available_features.add("debian-hip")
+
 newer_device_libs = os.environ.get("HSACO_TEST_DEVICE_LIBS", "")
 if newer_device_libs:
     config.available_features.add("newer-device-libs")
@@ -70,4 +73,15 @@ for python in filter(os.path.exists, (config.python, "/usr/bin/python3")):
     if subprocess.run([python, "-c", finder]).returncode == 0:
         config.available_features.add("numpy")
         config.substitutions.append(("%{numpy-python}", python))
+        break
+
+for python in filter(os.path.exists, ("/usr/bin/python3", config.python)):
+    finder = "import importlib.util as u, sys; sys.exit(not all(map(u.find_spec, sys.argv[1:])))"
+    if subprocess.run([python, "-c", finder, "numpy", "pytest"]).returncode == 0:
+        config.available_features.add("pytest")
+        package = f'env "PYTHONPATH={config.build_dir}/python" PYTHONDONTWRITEBYTECODE=1 {python}'
+        config.substitutions += [
+            ("%{package-python}", package),
+            ("%{pytest}", f"{package} -m pytest -q --tb=short -p no:cacheprovider --basetemp=%t"),
+        ]
         break

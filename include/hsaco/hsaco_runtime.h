@@ -99,6 +99,12 @@ hsaco_error *hsaco_device_query(const hsaco_device *device, const char *name,
 /* Waits for all work so far, and returns the error of any that failed. */
 hsaco_error *hsaco_device_synchronize(hsaco_device *device);
 
+/* On the emulator, counts what the launches of all devices do between these two
+ * calls, which wait for this device. `json` is as for --profile, and lasts
+ * until the thread's next call. */
+hsaco_error *hsaco_device_begin_profile(hsaco_device *device);
+hsaco_error *hsaco_device_end_profile(hsaco_device *device, const char **json);
+
 /* Memory */
 
 /* Memory on the device, which the host reaches only by copies. */
@@ -119,9 +125,10 @@ hsaco_error *hsaco_memory_unregister(hsaco_device *device, void *address);
 
 /* Modules and kernels */
 
-/* Loads a code object, an offload bundle, or a host library with HIP code. The
- * image is not needed afterwards. With a `size` of 0, its headers give the
- * size. Each device needs a module of its own. */
+/* Loads a code object, an offload bundle, or a host library with HIP code. LLVM
+ * IR, bitcode and assembly are compiled first, alone or in a bundle. The image
+ * is not needed afterwards. With a `size` of 0, its headers give the size, or a
+ * NUL ends its text. Each device needs a module of its own. */
 hsaco_error *hsaco_module_load(hsaco_device *device, const void *image,
                                size_t size, hsaco_module **module);
 /* The module and its kernels are gone afterwards, even on an error. */
@@ -203,11 +210,20 @@ hsaco_error *hsaco_kernel_call(hsaco_stream *stream, const hsaco_kernel *kernel,
                                const uint32_t grid[3], const uint32_t block[3],
                                uint32_t sharedMemoryBytes, size_t argumentCount,
                                const hsaco_argument *arguments);
+/* The checks of the arguments alone. */
+hsaco_error *hsaco_kernel_check_arguments(const hsaco_kernel *kernel,
+                                          size_t argumentCount,
+                                          const hsaco_argument *arguments);
 
 /* Streams. The work of one runs in order, and may overlap that of others. Only
  * hsaco_stream_synchronize waits for it. */
 
 hsaco_error *hsaco_stream_create(hsaco_device *device, hsaco_stream **stream);
+/* A stream that is ordered with a hipStream_t of the HIP in this process, where
+ * null is HIP's default stream. Each call that gives it work waits for HIP's
+ * stream, and then for that work. */
+hsaco_error *hsaco_stream_wrap_hip(hsaco_device *device, void *hipStream,
+                                   hsaco_stream **stream);
 /* Its work goes on. */
 void hsaco_stream_destroy(hsaco_stream *stream);
 /* The stream of the work that names none. It belongs to the device. */

@@ -22,6 +22,10 @@ static bool isUniform(Value value, int &budget) {
     return false;
   if (auto argument = dyn_cast<BlockArgument>(value)) {
     Operation *owner = argument.getOwner()->getParentOp();
+    if (auto function = dyn_cast<gpu::GPUFuncOp>(owner);
+        function &&
+        llvm::is_contained(function.getPrivateAttributions(), value))
+      return false;
     if (isKernel(owner))
       return argument.getOwner()->isEntryBlock();
     // The caller has seen to the bounds of each enclosing loop.
@@ -31,13 +35,19 @@ static bool isUniform(Value value, int &budget) {
   Operation *op = value.getDefiningOp();
   if (isa<gpu::BlockIdOp, gpu::BlockDimOp, gpu::GridDimOp>(op))
     return true;
-  bool isArithmetic = isa<memref::DimOp>(op) ||
-                      isa_and_present<arith::ArithDialect, index::IndexDialect,
-                                      affine::AffineDialect>(op->getDialect());
+  bool isArithmetic =
+      isa<memref::DimOp, UnrealizedConversionCastOp, ViewLikeOpInterface>(op) ||
+      isa_and_present<arith::ArithDialect, index::IndexDialect,
+                      affine::AffineDialect>(op->getDialect());
   return isArithmetic && !op->getNumRegions() && isMemoryEffectFree(op) &&
          llvm::all_of(op->getOperands(), [&](Value operand) {
            return isUniform(operand, budget);
          });
+}
+
+bool isUniformInBlock(Value value) {
+  int budget = 256;
+  return isUniform(value, budget);
 }
 
 bool isReachedByAllThreads(Operation *op) {

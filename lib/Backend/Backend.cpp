@@ -9,10 +9,18 @@
 #include "hsaco/Backend/Cache.h"
 #include "hsaco/Target/Error.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 using namespace hsaco;
+
+std::string BackendOptions::describe() const {
+  return formatv("{0} {1} {2} {3} {4} {5} {6} {7} {8} {9}", optLevel, fastMath,
+                 testMode, int(output), avoidMiscompiles, floatModes.daz,
+                 floatModes.unsafeMath, floatModes.finiteOnly,
+                 floatModes.unsafeSqrt, join(llvmOptions, StringRef("", 1)));
+}
 
 Backend::Backend(std::unique_ptr<Impl> impl) : impl(std::move(impl)) {}
 Backend::~Backend() = default;
@@ -43,14 +51,16 @@ Expected<std::unique_ptr<Backend>> Backend::create(BackendOptions given) {
 
 BackendResult Backend::compile(const BackendJob &job,
                                const hsaco::Target &target) const {
-  return compileJob(*impl, job, target);
+  return compileJob(*impl, job, target, /*assembly=*/std::nullopt);
+}
+
+BackendResult Backend::assemble(MemoryBufferRef text, const BackendJob &job,
+                                const hsaco::Target &target) const {
+  return compileJob(*impl, job, target, text);
 }
 
 std::string Backend::fingerprint() const {
-  const BackendOptions &options = impl->options;
-  std::string settings =
-      formatv("{0} {1} {2} {3} {4}", options.optLevel, options.fastMath,
-              options.testMode, int(options.output), options.avoidMiscompiles);
+  std::string settings = impl->options.describe();
   std::string build = buildIdentity(), linker = fileIdentity(impl->linker);
   SmallVector<StringRef> parts{settings, build, linker,
                                impl->userLibrary.contents()};

@@ -1,4 +1,5 @@
 hsaco_add_library(HsacoBackend
+  Assembler.cpp
   Backend.cpp
   Bitcode.cpp
   BuildIdentity.cpp
@@ -9,6 +10,7 @@ hsaco_add_library(HsacoBackend
   DeviceLibLinker.cpp
   Files.cpp
   Linker.cpp
+  LlvmInput.cpp
   LlvmOptions.cpp
   LongBlocks.cpp
   MergeNotes.cpp
@@ -28,6 +30,7 @@ hsaco_add_library(HsacoBackend
   Workarounds/CrossLane.cpp
   Workarounds/Divisions.cpp
   Workarounds/DotProducts.cpp
+  Workarounds/DynamicStack.cpp
   Workarounds/HalfPrecision.cpp
   Workarounds/InstCombine.cpp
   Workarounds/MachineCode.cpp

@@ -3,6 +3,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Compilation.h"
+#include "Assembler.h"
+#include "Bitcode.h"
 #include "Checks.h"
 #include "Linker.h"
 #include "Passes.h"
@@ -12,6 +14,7 @@
 #include "Workarounds/Workarounds.h"
 
 #include "hsaco/Backend/Files.h"
+#include "hsaco/Backend/LlvmOptions.h"
 #include "hsaco/CodeObject/CodeObject.h"
 #include "hsaco/CodeObject/Grids.h"
 #include "hsaco/CodeObject/Signature.h"
@@ -31,6 +34,7 @@ public:
       : shared(shared), options(shared.options), job(job), target(target) {}
 
   std::string run(Session &session);
+  std::string runOnAssembly(MemoryBufferRef text, Session &session);
 
 private:
   Module *prepare(Session &session);
@@ -38,6 +42,7 @@ private:
                                         Session &session);
   std::string compileUnit(Module &module, std::optional<size_t> part,
                           Session &session);
+  std::string link(ArrayRef<std::string> objects, Session &session);
   void linkDeviceLibs(Module &module, Session &session);
   std::string generateCode(Module &module, CodeGenFileType type,
                            Session &session);
@@ -86,7 +91,7 @@ Module *Compilation::prepare(Session &session) {
                              rest.split('\n').first.trim().take_front(200)));
     return nullptr;
   }
-  markAsDeviceCode(*module, options.fastMath);
+  markAsDeviceCode(*module, options.fastMath, options.floatModes);
   shared.userLibrary.link(*module, session);
   restrictLinkage(*module);
   removeUnreachable(*module);
@@ -105,6 +110,8 @@ void Compilation::linkDeviceLibs(Module &module, Session &session) {
       session.report(std::move(error));
     });
   hideLibraryCode(module);
+  if (options.floatModes.daz)
+    flushDenormals(module);
   applyTarget(module, target);
   checkSymbols(module, target.chip(), linked, session);
 }
@@ -151,12 +158,20 @@ std::string Compilation::compileUnit(Module &module, std::optional<size_t> part,
       }))
     return "";
 
+  // A dump has these too, so that it compiles to an equal object.
+  if (part.value_or(0) == 0 && !job.signatures.empty())
+    addSection(module, signatureSection, job.signatures);
+  if (part.value_or(0) == 0 && !job.requiredGrids.empty())
+    addSection(module, gridSection, job.requiredGrids);
+
   bool dumping = !options.dumpDir.empty();
   std::string suffix = part ? ".part" + std::to_string(*part) : "";
   if (dumping)
     dump(suffix + ".ll", print(module), session);
   if (options.output == OutputKind::LlvmIr)
     return print(module);
+  if (options.output == OutputKind::Bitcode)
+    return writeBitcode(module);
 
   if (!part)
     beginStage("Generate code");
@@ -170,10 +185,6 @@ std::string Compilation::compileUnit(Module &module, std::optional<size_t> part,
   if (options.output == OutputKind::Assembly || session.hasErrors())
     return assembly;
 
-  if (part.value_or(0) == 0 && !job.signatures.empty())
-    addSection(module, signatureSection, job.signatures);
-  if (part.value_or(0) == 0 && !job.requiredGrids.empty())
-    addSection(module, gridSection, job.requiredGrids);
   std::string object =
       generateCode(module, CodeGenFileType::ObjectFile, session);
   if (dumping && !session.hasErrors())
@@ -225,9 +236,23 @@ std::string Compilation::run(Session &session) {
   } else {
     objects.push_back(compileUnit(*module, std::nullopt, session));
   }
-  if (session.hasErrors() || !links())
-    return std::move(objects.front());
+  return link(objects, session);
+}
 
+std::string Compilation::runOnAssembly(MemoryBufferRef text, Session &session) {
+  beginStage("Assemble");
+  std::string object;
+  session.attempt([&] {
+    shared.machines.with(target, [&](TargetMachine &machine) {
+      object = assembleObject(text, machine, session);
+    });
+  });
+  return link(object, session);
+}
+
+std::string Compilation::link(ArrayRef<std::string> objects, Session &session) {
+  if (session.hasErrors() || !links())
+    return objects.front();
   beginStage("Link");
   std::string linked;
   session.report(linkObjects(objects, shared.linker).moveInto(linked));
@@ -252,13 +277,20 @@ static void remarkOnSpills(StringRef bytes, Session &session) {
 }
 
 BackendResult hsaco::compileJob(Backend::Impl &shared, const BackendJob &job,
-                                const hsaco::Target &target) {
+                                const hsaco::Target &target,
+                                std::optional<MemoryBufferRef> assembly) {
   // Saves each stage from installing the handlers anew.
   RecoveryScope recovery;
   Session session;
+  std::unique_ptr<LlvmOptionScope> optionScope;
+  if (!job.isInOptionScope)
+    session.report(LlvmOptionScope::enter(shared.options.llvmOptions)
+                       .moveInto(optionScope));
   session.report(checkFeatures(target));
-  std::string bytes =
-      session.hasErrors() ? "" : Compilation(shared, job, target).run(session);
+  Compilation compilation(shared, job, target);
+  std::string bytes = session.hasErrors() ? ""
+                      : assembly ? compilation.runOnAssembly(*assembly, session)
+                                 : compilation.run(session);
   // Unoptimised code spills as a matter of course.
   if (!session.hasErrors() && !bytes.empty() &&
       shared.options.output == OutputKind::Hsaco && shared.options.optLevel > 0)

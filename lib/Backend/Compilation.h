@@ -27,7 +27,8 @@ struct Backend::Impl {
 };
 
 BackendResult compileJob(Backend::Impl &shared, const BackendJob &job,
-                         const Target &target);
+                         const Target &target,
+                         std::optional<llvm::MemoryBufferRef> assembly);
 
 } // namespace hsaco
 

@@ -31,16 +31,17 @@ static uint32_t isaVersion(const Chip &chip) {
 
 std::optional<uint32_t> hsaco::controlConstant(StringRef name,
                                                const hsaco::Target &target,
-                                               bool fastMath) {
+                                               bool fastMath,
+                                               FloatModes modes) {
   return StringSwitch<std::optional<uint32_t>>(name)
       .Case("__oclc_ISA_version", isaVersion(target.chip()))
       .Case("__oclc_ABI_version", target.codeObjectVersion() * 100)
       .Case("__oclc_wavefrontsize64", target.waveSize() == 64)
       .Case("__oclc_wavefrontsize_log2", Log2_32(target.waveSize()))
-      .Case("__oclc_unsafe_math_opt", fastMath)
-      .Case("__oclc_finite_only_opt", fastMath)
-      .Case("__oclc_correctly_rounded_sqrt32", !fastMath)
-      .Case("__oclc_daz_opt", 0)
+      .Case("__oclc_unsafe_math_opt", fastMath || modes.unsafeMath)
+      .Case("__oclc_finite_only_opt", fastMath || modes.finiteOnly)
+      .Case("__oclc_correctly_rounded_sqrt32", !fastMath && !modes.unsafeSqrt)
+      .Case("__oclc_daz_opt", modes.daz)
       .Default(std::nullopt);
 }
 
@@ -69,6 +70,7 @@ DeviceLibLinker::create(const BackendOptions &options) {
   StringRef folder = options.deviceLibs;
   auto linker = std::make_unique<DeviceLibLinker>();
   linker->fastMath = options.fastMath;
+  linker->floatModes = options.floatModes;
   linker->avoidMiscompiles = options.avoidMiscompiles;
   if (!folder.empty()) {
     for (StringRef name : {"ocml.bc", "ockl.bc"})
@@ -97,7 +99,7 @@ void DeviceLibLinker::defineControlConstants(
     if (!global.isDeclaration() || !global.getValueType()->isIntegerTy())
       continue;
     if (std::optional<uint32_t> value =
-            controlConstant(global.getName(), target, fastMath)) {
+            controlConstant(global.getName(), target, fastMath, floatModes)) {
       global.setInitializer(ConstantInt::get(global.getValueType(), *value));
       global.setConstant(true);
       global.setLinkage(GlobalValue::InternalLinkage);

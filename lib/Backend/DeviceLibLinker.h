@@ -8,6 +8,8 @@
 #include "Recovery.h"
 #include "TargetMachines.h"
 
+#include "hsaco/Backend/FloatModes.h"
+
 #include "llvm/Support/MemoryBuffer.h"
 
 namespace hsaco {
@@ -50,6 +52,7 @@ private:
   /// ocml, then ockl.
   std::vector<std::unique_ptr<llvm::MemoryBuffer>> libraries;
   bool fastMath = false;
+  FloatModes floatModes;
   bool avoidMiscompiles = true;
   std::mutex mutex;
   llvm::StringMap<std::string> slices;

@@ -5,7 +5,8 @@
 #include "Prepare.h"
 
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/Instructions.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Operator.h"
 #include "llvm/Support/AMDGPUAddrSpace.h"
 
@@ -15,21 +16,48 @@ static bool isKernel(const Function &function) {
   return function.getCallingConv() == CallingConv::AMDGPU_KERNEL;
 }
 
-void hsaco::markAsDeviceCode(Module &module, bool fastMath) {
+static void relax(Instruction &instruction, hsaco::FloatModes modes) {
+  FastMathFlags flags;
+  flags.setFast(modes.unsafeMath);
+  flags.setNoNaNs(modes.finiteOnly);
+  flags.setNoInfs(modes.finiteOnly);
+  instruction.copyFastMathFlags(flags | instruction.getFastMathFlags());
+  auto *call = dyn_cast<IntrinsicInst>(&instruction);
+  if (modes.unsafeSqrt && call && call->getIntrinsicID() == Intrinsic::sqrt &&
+      call->getType()->getScalarType()->isFloatTy())
+    call->setMetadata(LLVMContext::MD_fpmath,
+                      MDBuilder(call->getContext()).createFPMath(2.5));
+}
+
+void hsaco::markAsDeviceCode(Module &module, bool fastMath, FloatModes modes) {
+  modes.unsafeMath |= fastMath;
+  modes.finiteOnly |= fastMath;
   for (Function &function : module) {
     if (function.isIntrinsic())
       continue;
     // The optimiser takes `convergent` away again where it is not needed.
     function.setConvergent();
     function.setDoesNotThrow();
+    // LLVM assumes that a kernel which prints may launch others, and HIP 5.2
+    // crashes on the hidden arguments for that.
+    if (isKernel(function))
+      for (StringRef unused :
+           {"amdgpu-no-completion-action", "amdgpu-no-default-queue"})
+        function.addFnAttr(unused);
     for (Instruction &instruction : instructions(function)) {
       if (auto *call = dyn_cast<CallInst>(&instruction);
           call && !call->getCalledFunction())
         call->setConvergent();
-      if (fastMath && isa<FPMathOperator>(instruction))
-        instruction.setFast(true);
+      if (isa<FPMathOperator>(instruction))
+        relax(instruction, modes);
     }
   }
+}
+
+void hsaco::flushDenormals(Module &module) {
+  for (Function &function : module)
+    if (!function.isDeclaration())
+      function.addFnAttr("denormal-fp-math-f32", "preserve-sign,preserve-sign");
 }
 
 static void hide(GlobalObject &object) {

@@ -5,13 +5,18 @@
 #ifndef HSACO_LIB_BACKEND_PREPARE_H
 #define HSACO_LIB_BACKEND_PREPARE_H
 
+#include "hsaco/Backend/FloatModes.h"
+
 #include "llvm/IR/Module.h"
 
 namespace hsaco {
 
 /// Marks what a front end for CPUs leaves out: any call may hold a barrier or
 /// read other lanes, and none unwinds.
-void markAsDeviceCode(llvm::Module &module, bool fastMath);
+void markAsDeviceCode(llvm::Module &module, bool fastMath, FloatModes modes);
+
+/// Sets the mode of every function to flush f32 denormals.
+void flushDenormals(llvm::Module &module);
 
 /// Hides every function but the kernels, and binds globals within the object. A
 /// module without kernels keeps its functions, since they are all it is for.

@@ -202,6 +202,7 @@ RecoveryScope::~RecoveryScope() {
 
 std::optional<Failure> hsaco::runUntilFailure(function_ref<void()> work) {
   static thread_local HandlerStack handlerStack;
+  RecoveryScope scope;
   Failure failure;
   Failure *outer = std::exchange(currentFailure, &failure);
   bool finished = CrashRecoveryContext().RunSafely(work);

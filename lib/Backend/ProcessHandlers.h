@@ -29,7 +29,7 @@ public:
   RecoveryScope &operator=(const RecoveryScope &) = delete;
 };
 
-/// Needs a `RecoveryScope`. Destructors do not run after a failure.
+/// Destructors do not run after a failure.
 std::optional<Failure> runUntilFailure(llvm::function_ref<void()> work);
 
 } // namespace hsaco

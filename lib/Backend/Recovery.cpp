@@ -45,7 +45,6 @@ static Error explain(const Failure &failure) {
 }
 
 Error hsaco::runRecoverably(function_ref<void()> work) {
-  RecoveryScope scope;
   std::optional<Failure> failure = runUntilFailure(work);
   return failure ? explain(*failure) : Error::success();
 }

@@ -5,10 +5,14 @@ hsaco_add_library(HsacoCodeObject
   ElfFile.cpp
   Grids.cpp
   Image.cpp
+  JsonListing.cpp
   KernargLayout.cpp
   Kernel.cpp
+  Listing.cpp
   LoaderChecks.cpp
   Metadata.cpp
   MsgPackCursor.cpp
   Signature.cpp
+  Source.cpp
+  TextListing.cpp
   LINK HsacoTarget ZLIB::ZLIB zstd::libzstd_shared)

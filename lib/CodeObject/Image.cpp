@@ -5,9 +5,11 @@
 #include "hsaco/CodeObject/Image.h"
 #include "ElfFile.h"
 #include "hsaco/CodeObject/CodeObject.h"
+#include "hsaco/CodeObject/Source.h"
 #include "hsaco/Target/Error.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Endian.h"
 
 #include <set>
 
@@ -32,17 +34,19 @@ static bool mayBeAmdgpuElf(StringRef bytes) {
 }
 
 static bool isForAmdgpu(const BundleEntry &entry) {
-  if (entry.bytes.empty() || entry.id.starts_with("host-"))
-    return false;
-  bool isBitcode = entry.bytes.starts_with("BC\xc0\xde");
-  return mayBeAmdgpuElf(entry.bytes) ||
-         (entry.id.contains("-amdgcn-") && !isBitcode);
+  return !entry.bytes.empty() && !entry.id.starts_with("host-") &&
+         (mayBeAmdgpuElf(entry.bytes) || entry.id.contains("-amdgcn-"));
 }
 
-static Error walkBundles(StringRef bundles, BundleVisitor visit) {
+static Error walkBundles(StringRef bundles, BundleVisitor visit,
+                         bool withSources) {
   bool foundObject = false;
   auto visitObjects = [&](ArrayRef<BundleEntry> entries) {
-    SmallVector<BundleEntry> objects(make_filter_range(entries, isForAmdgpu));
+    SmallVector<BundleEntry> objects(
+        make_filter_range(entries, [&](const BundleEntry &entry) {
+          return isForAmdgpu(entry) &&
+                 (withSources || !identifySource(entry.bytes));
+        }));
     foundObject |= !objects.empty();
     return objects.empty() ? Error::success() : visit(objects);
   };
@@ -67,47 +71,65 @@ bool hsaco::isImage(StringRef bytes) {
   return bytes.starts_with(ELF::ElfMagic) || isBundle(bytes);
 }
 
-Error hsaco::forEachBundle(StringRef image, BundleVisitor visit) {
+Error hsaco::forEachBundle(StringRef image, BundleVisitor visit,
+                           bool withSources) {
+  if (withSources && identifySource(image))
+    return visit(BundleEntry{"", image});
   if (!isImage(image))
     return notAnImage(image);
   if (isBundle(image))
-    return walkBundles(image, visit);
+    return walkBundles(image, visit, withSources);
   if (mayBeAmdgpuElf(image))
     return visit(BundleEntry{"", image});
   Expected<ElfFile> host = ElfFile::read(image);
   if (!host)
     return host.takeError();
   if (const ElfFile::Section *section = host->findSection(".hip_fatbin"))
-    return walkBundles(host->contents(*section), visit);
+    return walkBundles(host->contents(*section), visit, withSources);
   return makeError("not an AMDGPU code object: it is an ELF file for another "
                    "machine, with no .hip_fatbin section");
 }
 
+Expected<std::optional<TargetId>>
+hsaco::targetOfEntry(const BundleEntry &entry) {
+  // The ELF header is believed over the entry's id.
+  if (!identifySource(entry.bytes))
+    return CodeObject::readTarget(entry.bytes);
+  size_t chip = entry.id.find("-gfx");
+  if (chip == StringRef::npos)
+    return std::nullopt;
+  return TargetId::parse(entry.id.substr(chip + 1));
+}
+
 Error hsaco::forEachObjectFor(const TargetId &device, StringRef image,
-                              function_ref<Error(StringRef)> visit) {
+                              function_ref<Error(StringRef)> visit,
+                              bool withSources) {
   bool anyFits = false;
   std::set<std::string> targets;
   std::string unreadable;
   auto pickBest = [&](ArrayRef<BundleEntry> entries) {
     const BundleEntry *best = nullptr;
-    unsigned bestRank = 0;
+    // An object comes first, since it needs no compiling.
+    std::pair<bool, unsigned> bestRank;
     for (const BundleEntry &entry : entries) {
-      // The ELF header is believed over the entry's id.
-      Expected<TargetId> target = CodeObject::readTarget(entry.bytes);
-      if (!target) {
-        unreadable = toString(target.takeError());
+      std::optional<TargetId> target;
+      if (Error error = targetOfEntry(entry).moveInto(target)) {
+        unreadable = toString(std::move(error));
         continue;
       }
-      targets.insert(target->str());
-      if (target->runsOn(device) && (!best || target->rank() > bestRank)) {
+      if (target)
+        targets.insert(target->str());
+      std::pair rank(!identifySource(entry.bytes),
+                     target ? target->rank() + 1 : 0);
+      if ((!target || target->runsOn(device)) && (!best || rank > bestRank)) {
         best = &entry;
-        bestRank = target->rank();
+        bestRank = rank;
       }
     }
     anyFits |= best != nullptr;
     return best ? visit(best->bytes) : Error::success();
   };
-  if (Error error = forEachBundle(image, pickBest))
+  if (Error error = forEachBundle(image, pickBest, withSources))
     return error;
   if (anyFits)
     return Error::success();
@@ -120,12 +142,45 @@ Error hsaco::forEachObjectFor(const TargetId &device, StringRef image,
       unreadable.empty() ? "" : "; another object is unusable: ", unreadable);
 }
 
+/// Each top-level block starts with its id and its length. The string table is
+/// the last that a reader needs.
+static Expected<uint64_t> measureBitcode(ReadablePrefix prefix) {
+  constexpr uint32_t enterBlock = 1, stringTable = 23;
+  for (uint64_t end = 4;;) {
+    StringRef header = prefix(end + 8).substr(end);
+    uint32_t start =
+        header.size() < 8 ? 0 : support::endian::read32le(header.data());
+    if ((start & 3) != enterBlock)
+      return makeError("truncated or corrupt: the bitcode has no string table");
+    end += 8 + 4 * uint64_t(support::endian::read32le(header.data() + 4));
+    if ((start >> 2 & 0xff) == stringTable && prefix(end).size() == end)
+      return end;
+  }
+}
+
+/// Text ends at a NUL.
+static Expected<uint64_t> measureText(ReadablePrefix prefix) {
+  for (uint64_t size = 4096;; size *= 2) {
+    StringRef readable = prefix(size), text = readable.split('\0').first;
+    if (text.size() == size)
+      continue;
+    if (!identifySource(text))
+      return notAnImage(readable);
+    if (text.size() == readable.size())
+      return makeError("the text has no NUL in the memory that is known to be "
+                       "readable; pass its size");
+    return text.size();
+  }
+}
+
 Expected<uint64_t> hsaco::measureImage(ReadablePrefix prefix) {
   StringRef start = prefix(plainBundleMagic.size());
   if (start.empty())
     return makeError("the image's address is not in readable memory");
+  if (identifySource(start) == SourceKind::Bitcode)
+    return measureBitcode(prefix);
   if (!isImage(start))
-    return notAnImage(start);
+    return measureText(prefix);
   if (isBundle(start))
     return measureBundle(prefix);
   Expected<ElfFile> file = ElfFile::read(prefix);

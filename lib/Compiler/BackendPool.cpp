@@ -15,6 +15,22 @@ namespace hsaco {
 /// Enough for a sweep over levels and fast-math, and a bound on memory.
 constexpr size_t mostBackends = 8;
 
+BackendOptions backendOptionsOf(const CompileOptions &options,
+                                OutputKind output) {
+  return {options.optLevel,
+          options.fastMath,
+          options.testMode,
+          output,
+          options.link,
+          options.deviceLibs,
+          options.linker,
+          options.dumpDir,
+          options.avoidMiscompiles,
+          options.llvmOptions,
+          {options.daz, options.unsafeMath, options.finiteOnly,
+           options.unsafeSqrt}};
+}
+
 const std::string &SharedBackend::fingerprint() const {
   std::call_once(isHashed, [&] { hash = backend->fingerprint(); });
   return hash;
@@ -23,8 +39,7 @@ const std::string &SharedBackend::fingerprint() const {
 static std::string keyOf(const BackendOptions &options) {
   std::string key;
   raw_string_ostream stream(key);
-  stream << options.optLevel << options.fastMath << options.testMode
-         << int(options.output) << options.avoidMiscompiles;
+  stream << options.describe();
   auto addFile = [&](const std::string &path) {
     stream << '\0' << path << '\0';
     sys::fs::file_status status;

@@ -6,11 +6,15 @@
 #define HSACO_LIB_COMPILER_BACKENDPOOL_H
 
 #include "hsaco/Backend/Backend.h"
+#include "hsaco/Conversion/Options.h"
 
 #include <list>
 #include <mutex>
 
 namespace hsaco {
+
+BackendOptions backendOptionsOf(const CompileOptions &options,
+                                OutputKind output);
 
 class SharedBackend {
 public:

@@ -7,6 +7,8 @@ hsaco_add_library(HsacoCompiler
   CheckObject.cpp
   Compiler.cpp
   Driver.cpp
+  Input.cpp
+  LlvmSources.cpp
   Passes.cpp
   Translate.cpp
   LINK HsacoLowering HsacoBackend)

@@ -12,7 +12,6 @@
 #include "Transforms/PassSupport.h"
 #include "Translate.h"
 
-#include "hsaco/Backend/Cache.h"
 #include "hsaco/Backend/LlvmOptions.h"
 #include "hsaco/Conversion/CompileAction.h"
 
@@ -128,7 +127,6 @@ public:
   FailureOr<std::vector<ModuleResult>> run();
 
 private:
-  void openCache();
   void plan(std::vector<ModuleResult> &modules);
   Variant *addVariant(const TargetChoice &choice, Location location);
   SmallVector<Variant *> variantsFor(gpu::GPUModuleOp module,
@@ -159,9 +157,8 @@ private:
 
 } // namespace
 
-/// Unlike `mlir::parallelFor` this leaves diagnostics alone, and so can nest.
-static void runInParallel(MLIRContext *context, size_t count,
-                          function_ref<void(size_t)> task) {
+void runInParallel(MLIRContext *context, size_t count,
+                   function_ref<void(size_t)> task) {
   std::atomic<size_t> next = 0;
   auto work = [&] {
     for (size_t i = next++; i < count; i = next++)
@@ -175,55 +172,45 @@ static void runInParallel(MLIRContext *context, size_t count,
   group.wait();
 }
 
-/// The line of a diagnostic, or else that of its symbol, or else the module's.
-static Location locate(const BackendDiagnostic &diagnostic,
-                       gpu::GPUModuleOp module) {
-  if (diagnostic.line)
-    return FileLineColLoc::get(module.getContext(), diagnostic.file,
-                               diagnostic.line, diagnostic.column);
-  Operation *symbol = diagnostic.symbol.empty()
-                          ? nullptr
-                          : module.lookupSymbol(diagnostic.symbol);
-  return symbol ? symbol->getLoc() : module.getLoc();
+static Location locate(StringRef symbol, gpu::GPUModuleOp module) {
+  Operation *op = symbol.empty() ? nullptr : module.lookupSymbol(symbol);
+  return op ? op->getLoc() : module.getLoc();
 }
 
-static void report(const BackendDiagnostic &diagnostic,
-                   gpu::GPUModuleOp module) {
+void report(const BackendDiagnostic &diagnostic, Location location) {
   using Severity = BackendDiagnostic::Severity;
-  Location location = locate(diagnostic, module);
+  if (diagnostic.line)
+    location = FileLineColLoc::get(location.getContext(), diagnostic.file,
+                                   diagnostic.line, diagnostic.column);
   (diagnostic.severity == Severity::Error     ? emitError(location)
    : diagnostic.severity == Severity::Warning ? emitWarning(location)
                                               : emitRemark(location))
       << diagnostic.message;
 }
 
-void Driver::openCache() {
+std::optional<Cache> openCache(const CompileOptions &options,
+                               std::string &llvmOptions) {
   std::string folder = options.cacheDir;
   if (folder.empty())
     folder = llvm::sys::Process::GetEnv("HSACO_CACHE_DIR").value_or("");
-  const CompilerHooks &hooks = compiler.hooks;
   // A hit would leave nothing to dump.
-  if (folder.empty() || !options.dumpDir.empty() ||
-      (hooks.afterLowering && hooks.afterLoweringVersion.empty()))
-    return;
-  if (std::optional<std::string> described = describeLlvmOptions()) {
-    cache.emplace(folder);
-    llvmOptions = std::move(*described);
-  }
+  if (folder.empty() || !options.dumpDir.empty())
+    return std::nullopt;
+  std::optional<std::string> described = describeLlvmOptions();
+  if (!described)
+    return std::nullopt;
+  llvmOptions = std::move(*described);
+  return Cache(folder);
 }
 
 /// Null after an error.
 Variant *Driver::addVariant(const TargetChoice &choice, Location location) {
   const CompileOptions &own = choice.options;
-  BackendOptions backendOptions{
-      own.optLevel, own.fastMath, own.testMode,
-      output,       own.link,     own.deviceLibs,
-      own.linker,   own.dumpDir,  own.avoidMiscompiles};
   std::shared_ptr<const SharedBackend> backend;
   if (failed(reportErrors(
-          llvm::joinErrors(
-              checkFeatures(choice.target),
-              compiler.backends.get(backendOptions).moveInto(backend)),
+          llvm::joinErrors(checkFeatures(choice.target),
+                           compiler.backends.get(backendOptionsOf(own, output))
+                               .moveInto(backend)),
           location)))
     return nullptr;
 
@@ -313,6 +300,7 @@ BackendResult Driver::compile(Job &job, const DeviceModule &module,
   BackendJob backendJob;
   backendJob.name = job.name;
   backendJob.makeModule = makeModule;
+  backendJob.isInOptionScope = true;
   if (refused.empty())
     backendJob.signatures = describeSignatures(module, options.barePointers);
   backendJob.requiredGrids = describeGrids(module);
@@ -398,7 +386,7 @@ void Driver::runJob(Job &job) {
   (void)checkLaunchSizes(module);
   BackendResult result = findOrCompile(job, module, refused, clock);
   for (const BackendDiagnostic &diagnostic : result.diagnostics)
-    report(diagnostic, module.op);
+    report(diagnostic, locate(diagnostic.symbol, module.op));
   if (!result.succeeded() || !refused.empty())
     return giveUp();
   job.result.compiled.bytes = std::move(result.bytes);
@@ -412,11 +400,18 @@ FailureOr<std::vector<ModuleResult>> Driver::run() {
   for (DeviceModule &module : findDeviceModules(program, options.maxBlockSize))
     modules.push_back({std::move(module), {}});
 
+  // Taken here, since a job that waited for it would hold up the thread pool.
+  auto optionScope = LlvmOptionScope::enter(options.llvmOptions);
+  if (!optionScope)
+    return reportErrors(optionScope.takeError(), program.getLoc());
+
   Messages messages;
   {
     MessageRouter router(context);
     MessageCapture capture(messages);
-    openCache();
+    if (!compiler.hooks.afterLowering ||
+        !compiler.hooks.afterLoweringVersion.empty())
+      cache = openCache(options, llvmOptions);
     plan(modules);
     runInParallel(context, jobs.size(), [&](size_t i) {
       context->executeAction<CompileModuleAction>(

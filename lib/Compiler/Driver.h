@@ -8,6 +8,7 @@
 #include "BackendPool.h"
 
 #include "hsaco/Analysis/Launches.h"
+#include "hsaco/Backend/Cache.h"
 #include "hsaco/CodeObject/CodeObject.h"
 #include "hsaco/Compiler/Compiler.h"
 
@@ -55,6 +56,18 @@ mlir::FailureOr<std::vector<ModuleResult>>
 compileProgram(Compiler::Impl &compiler, mlir::ModuleOp program,
                const CompileOptions &options, OutputKind output,
                const StageObservers &observers);
+
+/// Unlike `mlir::parallelFor` this leaves diagnostics alone, and so can nest.
+void runInParallel(mlir::MLIRContext *context, size_t count,
+                   llvm::function_ref<void(size_t)> task);
+
+/// Emits `diagnostic` at its own line, or else at `location`.
+void report(const BackendDiagnostic &diagnostic, mlir::Location location);
+
+/// The cache, if one is wanted and can be used. Its keys must cover
+/// `llvmOptions`, which become those of the process.
+std::optional<Cache> openCache(const CompileOptions &options,
+                               std::string &llvmOptions);
 
 } // namespace hsaco
 

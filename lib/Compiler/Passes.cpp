@@ -121,9 +121,17 @@ std::unique_ptr<Pass> createGpuToHsacoPass(const CompileOptions &options) {
   return createGpuToHsacoPass(options, nullptr);
 }
 
+void buildFrontEndLowering(OpPassManager &pm, const CompileOptions &options) {
+  pm.addPass(createInlineAsyncPass());
+  pm.addPass(createBufferizePass());
+  pm.addPass(createMapLoopsPass());
+  pm.addPass(createPlaceBuffersPass({/*onlyConstants=*/!options.placeBuffers}));
+}
+
 void buildGpuLowerToHsacoPipeline(OpPassManager &pm,
                                   const CompileOptions &options,
                                   std::shared_ptr<Compiler> compiler) {
+  buildFrontEndLowering(pm, options);
   pm.addPass(createOutlineKernelsPass());
   pm.addPass(createSpecializeKernelsPass());
   // Launches are checked against their code while they still have MLIR's types.

@@ -160,6 +160,16 @@ static void placeGlobal(llvm::GlobalVariable &global) {
   global.eraseFromParent();
 }
 
+void adaptToAmdgpu(llvm::Module &module) {
+  for (llvm::Function &function : module) {
+    placeAllocas(function);
+    applyRoundingModes(function);
+  }
+  for (llvm::GlobalVariable &global :
+       llvm::make_early_inc_range(module.globals()))
+    placeGlobal(global);
+}
+
 static void markKernel(llvm::Function &function, const SourceKernel &kernel) {
   auto setDefault = [&](StringRef name, const Twine &value) {
     if (!function.hasFnAttribute(name))
@@ -201,16 +211,11 @@ std::unique_ptr<llvm::Module> translateToLLVMIR(gpu::GPUModuleOp op,
     if (llvm::Function *function = module->getFunction(kernel.name()))
       markKernel(*function, kernel);
   bool isValid = true;
-  for (llvm::Function &function : *module) {
-    placeAllocas(function);
-    applyRoundingModes(function);
+  for (llvm::Function &function : *module)
     isValid &= succeeded(checkImmediates(function, op.getContext()));
-  }
   if (!isValid)
     return nullptr;
-  for (llvm::GlobalVariable &global :
-       llvm::make_early_inc_range(module->globals()))
-    placeGlobal(global);
+  adaptToAmdgpu(*module);
   return module;
 }
 

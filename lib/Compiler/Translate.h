@@ -25,6 +25,10 @@ std::string describeSignatures(const DeviceModule &module, bool barePointers);
 /// The contents of its grid section; empty if no grid size is compiled in.
 std::string describeGrids(const DeviceModule &module);
 
+/// Gives allocas and globals their address spaces, and makes rounding modes
+/// take effect, for a front end that knows nothing of AMDGPU.
+void adaptToAmdgpu(llvm::Module &module);
+
 } // namespace hsaco
 
 #endif // HSACO_LIB_COMPILER_TRANSLATE_H

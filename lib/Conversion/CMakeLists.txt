@@ -2,6 +2,7 @@ hsaco_generate_passes(HsacoConversionIncGen ConversionPasses.h.inc Conversion)
 
 # The name HsacoConversion is that of the whole compiler, in lib/Compiler.
 hsaco_add_library(HsacoLowering
+  Atomics.cpp
   CoreToLLVM.cpp
   DeviceToLLVM.cpp
   Dialects.cpp
@@ -9,6 +10,7 @@ hsaco_add_library(HsacoLowering
   GpuModuleToROCDL.cpp
   HostToLLVM.cpp
   StridedTransfers.cpp
+  SubgroupMatrix.cpp
   Targets.cpp
   LINK HsacoTransforms)
 add_dependencies(HsacoLowering HsacoConversionIncGen)

@@ -126,9 +126,7 @@ static void reportLeftover(Operation *op, StringRef place) {
     error << "; lower the " << op->getName().getDialectNamespace()
           << " dialect first";
   else if (isa<arith::ArithDialect>(op->getDialect()) && usesSmallFloats(op))
-    error << "; small floats can only be converted, and only in the chip's own "
-             "formats "
-             "(FNUZ on gfx942, OCP on gfx950 and gfx12)";
+    error << "; small floats can only be converted, so use arith.extf first";
 }
 
 LogicalResult convertToLLVM(Operation *root, const ConversionTarget &target,

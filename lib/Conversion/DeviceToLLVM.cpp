@@ -2,8 +2,10 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Atomics.h"
 #include "CoreToLLVM.h"
 #include "Lowering.h"
+#include "SubgroupMatrix.h"
 #include "Transforms/Diagnostics.h"
 #include "Transforms/Emitter.h"
 #include "Transforms/PassSupport.h"
@@ -45,9 +47,10 @@ struct DeviceTypeConverter : LLVMTypeConverter {
   }
 };
 
-/// What all modules and threads share for one chip and one width of index.
+/// What all modules and threads share for one chip, wave size and width of
+/// index.
 struct DeviceConversion {
-  DeviceConversion(MLIRContext *context, const Chip &chip,
+  DeviceConversion(MLIRContext *context, const Chip &chip, unsigned waveSize,
                    unsigned indexBitwidth)
       : converter(context, indexBitwidth), target(*context) {
     amdgpu::Chipset chipset(chip.major, chip.minor, chip.stepping);
@@ -62,6 +65,7 @@ struct DeviceConversion {
                          root->getDialect());
     });
     populateCoreToLLVMPatterns(converter, set);
+    populateSubgroupMatrixPatterns(converter, set, chip, waveSize);
     populateInterfacePatterns(target, converter, set);
     patterns = std::move(set);
     target.addLegalDialect<LLVM::LLVMDialect, ROCDL::ROCDLDialect>();
@@ -133,18 +137,22 @@ struct ConvertDeviceToLLVMPass
   }
 
   LogicalResult convert(gpu::GPUModuleOp module) {
-    FailureOr<Target> target = targetOf(chip, /*waveSize=*/0, module.getLoc());
+    FailureOr<Target> target = targetOf(chip, waveSize, module.getLoc());
     if (failed(target))
       return failure();
+    std::optional<AtomicScope> scope = parseAtomicScope(atomics);
+    if (!scope)
+      return emitError(module.getLoc(),
+                       "atomics must be system, device or relaxed");
     MLIRContext *context = &getContext();
     unsigned bits = indexBitwidthOf(module, indexBitwidth);
     const auto &conversion = HsacoDialect::cached<DeviceConversion>(
         context,
-        target->chip().name + " to LLVM " + Twine(bits) +
-            describeInterfaces(context),
+        target->chip().name + " to LLVM " + Twine(bits) + " " +
+            Twine(target->waveSize()) + describeInterfaces(context),
         [&] {
           return std::make_unique<DeviceConversion>(context, target->chip(),
-                                                    bits);
+                                                    target->waveSize(), bits);
         });
 
     module->setAttr(LLVM::LLVMDialect::getDataLayoutAttrName(),
@@ -156,8 +164,10 @@ struct ConvertDeviceToLLVMPass
     for (auto function : module.getOps<FunctionOpInterface>())
       if (function->hasAttr("no_inline"))
         neverInlined.push_back(function.getNameAttr());
-    if (failed(convertToLLVM(module, conversion.target, conversion.patterns,
-                             target->chip().name, avoidMiscompiles)))
+    if (failed(withAtomicScope(module, *scope, [&] {
+          return convertToLLVM(module, conversion.target, conversion.patterns,
+                               target->chip().name, avoidMiscompiles);
+        })))
       return failure();
     if (!neverInlined.empty()) {
       SymbolTable symbols(module);

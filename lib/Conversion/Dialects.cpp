@@ -7,11 +7,14 @@
 
 #include "mlir/Dialect/AMDGPU/IR/AMDGPUDialect.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Async/IR/Async.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Complex/IR/Complex.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
 #include "mlir/Dialect/DLTI/DLTI.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Index/IR/IndexDialect.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -45,8 +48,9 @@ void registerHsacoDialects(DialectRegistry &registry) {
                   index::IndexDialect, math::MathDialect, memref::MemRefDialect,
                   scf::SCFDialect, ub::UBDialect, vector::VectorDialect>();
   gpu::registerOffloadingLLVMTranslationInterfaceExternalModels(registry);
-  // These are only read: tensors to be explained, NVVM to be left alone.
-  registry.insert<tensor::TensorDialect>();
+  registry.insert<async::AsyncDialect, bufferization::BufferizationDialect,
+                  linalg::LinalgDialect, tensor::TensorDialect>();
+  // This is only read, to be left alone.
   registerNVVMDialectTranslation(registry);
 }
 

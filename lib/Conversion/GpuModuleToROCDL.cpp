@@ -37,7 +37,8 @@ void buildDeviceLowering(OpPassManager &pm, const Target &target,
                            options.avoidMiscompiles}));
   pm.addPass(createLowerStructurePass({chip, options.avoidMiscompiles}));
   pm.addPass(createConvertDeviceToLLVMPass(
-      {chip, options.indexBitwidth, options.avoidMiscompiles}));
+      {chip, options.indexBitwidth, options.avoidMiscompiles, target.waveSize(),
+       options.atomics}));
 }
 
 /// Records what gpu-to-hsaco could no longer tell from the lowered module.

@@ -18,7 +18,11 @@ def ConvertGpuModuleToROCDLPass
 def ConvertDeviceToLLVMPass
     : HsacoPass<"hsaco-convert-device-to-llvm", "::mlir::gpu::GPUModuleOp"> {
   let summary = "The last step of convert-gpu-module-to-rocdl";
-  let options = [ChipOption, IndexBitwidthOption, AvoidMiscompilesOption];
+  let options = [
+    ChipOption, IndexBitwidthOption, AvoidMiscompilesOption, WaveSizeOption,
+    Option<"atomics", "atomics", "std::string", [{"system"}],
+      "The scope and order of memref's atomics">,
+  ];
 }
 
 def ConvertHostToLLVMPass

@@ -3,6 +3,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Targets.h"
+#include "Atomics.h"
+#include "Transforms/Diagnostics.h"
 #include "Transforms/PassSupport.h"
 
 #include "hsaco/Transforms/Dialect.h"
@@ -15,6 +17,14 @@ using namespace mlir;
 
 namespace hsaco {
 
+/// The flags of `#rocdl.target` that say what a module's floats mean, and so
+/// hold whichever chip it is compiled for.
+constexpr std::pair<StringLiteral, bool CompileOptions::*> floatFlags[] = {
+    {"daz", &CompileOptions::daz},
+    {"finite_only", &CompileOptions::finiteOnly},
+    {"unsafe_math", &CompileOptions::unsafeMath},
+    {"unsafe_sqrt", &CompileOptions::unsafeSqrt}};
+
 Attribute TargetChoice::toAttribute(MLIRContext *context,
                                     bool withLinkFiles) const {
   Builder b(context);
@@ -25,6 +35,9 @@ Attribute TargetChoice::toAttribute(MLIRContext *context,
     flags.set("wave64", b.getUnitAttr());
   if (options.fastMath)
     flags.set("fast", b.getUnitAttr());
+  for (auto [flag, option] : floatFlags)
+    if (options.*option)
+      flags.set(flag, b.getUnitAttr());
   // The wave size, which comes last, is among the flags.
   std::string features = target.featureString();
   size_t end = features.rfind(',');
@@ -66,6 +79,9 @@ targetsOfOptions(const CompileOptions &options, Location location) {
   if (options.maxBlockSize < 1 || options.maxBlockSize > maxBlockSize)
     refuse() << "max-block-size is " << options.maxBlockSize
              << "; a block has 1 to " << maxBlockSize << " threads";
+  if (!parseAtomicScope(options.atomics))
+    refuse() << "atomics is '" << options.atomics
+             << "'; use system, device or relaxed";
 
   std::vector<TargetChoice> choices;
   for (const std::string &chip : options.chips) {
@@ -91,10 +107,34 @@ static void addLinkFiles(CompileOptions &options,
         options.link.push_back(path.str());
 }
 
+static void addFloatFlags(CompileOptions &options,
+                          ROCDL::ROCDLTargetAttr attribute) {
+  for (auto [flag, option] : floatFlags)
+    options.*option |= attribute.hasFlag(flag);
+}
+
+static void checkFlags(ROCDL::ROCDLTargetAttr attribute, Location location) {
+  SmallVector<StringRef> known{"fast", "no_wave64", "wave64"};
+  llvm::append_range(known, llvm::make_first_range(floatFlags));
+  if (DictionaryAttr flags = attribute.getFlags())
+    for (NamedAttribute flag : flags)
+      warnIfUnknown(location, "flag", flag.getName(), known);
+}
+
+/// The attribute for this chip, or else the first.
+static ROCDL::ROCDLTargetAttr closestTo(const Target &target,
+                                        ArrayAttr attributes) {
+  for (auto attribute : attributes.getAsRange<ROCDL::ROCDLTargetAttr>())
+    if (attribute.getChip().split(':').first == target.chip().name)
+      return attribute;
+  return cast<ROCDL::ROCDLTargetAttr>(attributes[0]);
+}
+
 /// The attribute decides what the options leave at its default.
 static CompileOptions merge(CompileOptions options,
                             ROCDL::ROCDLTargetAttr attribute) {
   addLinkFiles(options, attribute);
+  addFloatFlags(options, attribute);
   options.features = attribute.getFeatures().str() + "," + options.features;
   options.fastMath |= attribute.hasFastMath();
   if (options.optLevel == CompileOptions().optLevel)
@@ -125,6 +165,7 @@ targetsOfModule(ArrayAttr attributes, ArrayRef<TargetChoice> ofOptions,
       return emitError(location)
              << "the triple is '" << rocdl.getTriple()
              << "', but code objects for HSA need '" << amdgpuTriple << "'";
+    checkFlags(rocdl, location);
     if (ofOptions.empty())
       isValid &= succeeded(
           addTarget(choices, rocdl.getChip(), merge(options, rocdl), location));
@@ -134,6 +175,9 @@ targetsOfModule(ArrayAttr attributes, ArrayRef<TargetChoice> ofOptions,
   }
   if (!isValid)
     return failure();
+  if (!ofOptions.empty() && attributes && !attributes.empty())
+    for (TargetChoice &choice : choices)
+      addFloatFlags(choice.options, closestTo(choice.target, attributes));
   if (choices.empty())
     return emitError(location)
            << "no chip to compile for; name one, as in chip=gfx942, or "

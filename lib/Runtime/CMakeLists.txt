@@ -16,10 +16,12 @@ hsaco_add_library(HsacoRuntime
   Mgpu.cpp
   MgpuProcess.cpp
   Module.cpp
+  OwnLibraries.cpp
   Printf.cpp
   Queue.cpp
   ReadableMemory.cpp
   Scheduler.cpp
+  SourceImages.cpp
   Staging.cpp
   Stream.cpp
   System.cpp
@@ -29,7 +31,8 @@ hsaco_add_library(HsacoRuntime
   LINK HsacoCodeObject ${CMAKE_DL_LIBS})
 hsaco_use_hsa_headers(HsacoRuntime)
 
-hsaco_add_shared_library(hsaco_runtime CApi/Devices.cpp CApi/Kernels.cpp CApi/Streams.cpp
+hsaco_add_shared_library(hsaco_runtime
+  CApi/Devices.cpp CApi/HipStreams.cpp CApi/Kernels.cpp CApi/Streams.cpp
   EXPORTS exports.map LINK HsacoRuntime)
 # The first pulls in the mgpu* functions. The second keeps the library mapped
 # after dlclose, since it has a thread and HSA holds its callbacks.

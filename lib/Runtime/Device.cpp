@@ -107,6 +107,35 @@ DeviceCounters Device::counters() const {
   return state.counters;
 }
 
+Error Device::beginProfile() {
+  if (Error error = synchronize())
+    return error;
+  const HsaLibrary &hsa = state.agent.hsa;
+  if (!hsa.isEmulator())
+    return makeError("only the emulator can profile, and this is {0}",
+                     info().name);
+  if (hsa.hsaco_emulator_begin_profile())
+    return makeError("cannot begin a profile while another is being taken");
+  return Error::success();
+}
+
+Expected<std::string> Device::endProfile() {
+  if (Error error = checkOpen())
+    return error;
+  Error error = synchronize();
+  const HsaLibrary &hsa = state.agent.hsa;
+  std::string json;
+  auto keep = [](const char *text, void *json) {
+    *static_cast<std::string *>(json) = text;
+  };
+  if (!hsa.isEmulator() || hsa.hsaco_emulator_end_profile(keep, &json))
+    error =
+        joinErrors(std::move(error), makeError("no profile has been begun"));
+  if (error)
+    return error;
+  return json;
+}
+
 void Device::checkOnlyExplicitOrder() {
   std::lock_guard guard(system->scheduler.mutex);
   state.checksOnlyExplicitOrder = true;

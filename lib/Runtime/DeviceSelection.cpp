@@ -3,6 +3,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "DeviceSelection.h"
+#include "OwnLibraries.h"
 #include "hsaco/Target/Error.h"
 
 #include "llvm/ADT/SmallPtrSet.h"
@@ -18,33 +19,6 @@
 
 using namespace llvm;
 using namespace hsaco;
-
-/// The folder of the program or shared library that holds this code.
-static std::string ownFolder() {
-  Dl_info info;
-  link_map *binary = nullptr;
-  dladdr1(hsaSoname, &info, reinterpret_cast<void **>(&binary),
-          RTLD_DL_LINKMAP);
-  bool isLibrary = binary && binary->l_name[0];
-  SmallString<256> path;
-  if (sys::fs::real_path(isLibrary ? binary->l_name : "/proc/self/exe", path))
-    return ".";
-  return sys::path::parent_path(path).str();
-}
-
-static Expected<std::string> findEmulator() {
-  std::string folder = ownFolder();
-  for (StringRef step : {"", "../lib"}) {
-    SmallString<256> path(folder);
-    sys::path::append(path, step, "hsaco-emulator", hsaSoname);
-    sys::path::remove_dots(path, /*remove_dot_dot=*/true);
-    if (sys::fs::exists(path))
-      return std::string(path);
-  }
-  return makeError("cannot find the emulator: there is no hsaco-emulator/{0} "
-                   "in {1} or {1}/../lib",
-                   hsaSoname, folder);
-}
 
 Expected<std::vector<TargetId>> hsaco::parseChipList(StringRef list) {
   std::vector<TargetId> targets;
@@ -267,7 +241,8 @@ Error Selector::openEmulator() {
   for (const std::string &name : othersLibraries())
     if (tryLibrary(name, /*onlyEmulator=*/true))
       return Error::success();
-  Expected<std::string> path = findEmulator();
+  Expected<std::string> path =
+      findOwnLibrary("the emulator", Twine("hsaco-emulator/") + hsaSoname);
   if (!path)
     return path.takeError();
   if (Error error = open(*path))

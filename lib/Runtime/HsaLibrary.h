@@ -64,6 +64,8 @@
   X(hsa_system_get_info)
 
 #define HSACO_EMULATOR_FUNCTIONS(X)                                            \
+  X(hsaco_emulator_begin_profile)                                              \
+  X(hsaco_emulator_end_profile)                                                \
   X(hsaco_emulator_init)                                                       \
   X(hsaco_emulator_redirect_reports)                                           \
   X(hsaco_emulator_watch_accesses)

@@ -102,10 +102,9 @@ Binary *mgpuModuleLoad(const void *image, size_t size) {
   return loadBinary(image, size);
 }
 
-Binary *mgpuModuleLoadJIT(const void *, int32_t) {
-  checkAfterPending(makeError("cannot load a GPU module that holds assembly "
-                              "text; compile it to a binary (format=bin)"));
-  return nullptr;
+/// MLIR calls this for assembly, which has no use for an optimisation level.
+Binary *mgpuModuleLoadJIT(const void *text, int32_t) {
+  return loadBinary(text, 0);
 }
 
 void mgpuModuleUnload(Binary *binary) { unloadBinary(binary); }

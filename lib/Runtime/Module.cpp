@@ -6,7 +6,6 @@
 #include "DeviceState.h"
 #include "ReadableMemory.h"
 #include "hsaco/CodeObject/CodeObject.h"
-#include "hsaco/CodeObject/Image.h"
 #include "hsaco/Target/Error.h"
 
 #include <cstdio>
@@ -192,10 +191,10 @@ Module::load(Device &device, const void *image, uint64_t size) {
       return error;
 
   std::unique_ptr<Module> module(new Module(device));
-  if (Error error =
-          forEachObjectFor(device.info().target,
-                           StringRef(static_cast<const char *>(image), size),
-                           [&](StringRef bytes) { return module->add(bytes); }))
+  if (Error error = forEachLoadableObject(
+          device.info().target,
+          StringRef(static_cast<const char *>(image), size),
+          [&](StringRef bytes) { return module->add(bytes); }))
     return error;
   if (Error error = module->runKernels(Kernel::Kind::Init))
     return discard(device, std::move(module), std::move(error));

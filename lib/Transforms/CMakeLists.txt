@@ -12,11 +12,19 @@ hsaco_add_library(HsacoTransforms
   ExpandOps.cpp
   ExpandPrinting.cpp
   ExpandVector.cpp
+  Frontend/BufferClasses.cpp
+  Frontend/Bufferize.cpp
+  Frontend/Distribute.cpp
+  Frontend/InlineAsync.cpp
+  Frontend/MapLoops.cpp
+  Frontend/PlaceBuffers.cpp
   LowerStructure.cpp
   OutlineKernels.cpp
   PassSupport.cpp
   PrepareKernels.cpp
+  SmallFloats.cpp
   SpecializeKernels.cpp
+  SubgroupMatrices.cpp
   Workarounds/ControlFlow.cpp
   Workarounds/Folders.cpp
   Workarounds/HostCode.cpp
@@ -25,4 +33,5 @@ hsaco_add_library(HsacoTransforms
   Workarounds/VectorAccesses.cpp
   Workarounds/VectorMasks.cpp
   LINK HsacoAnalysis)
+target_include_directories(HsacoTransforms PRIVATE ..)
 add_dependencies(HsacoTransforms HsacoTransformsIncGen)

@@ -3,7 +3,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Checks.h"
+#include "Diagnostics.h"
 #include "Expansions.h"
+#include "SubgroupMatrices.h"
 
 #include "hsaco/Analysis/IndexRange.h"
 #include "hsaco/Analysis/Uniformity.h"
@@ -104,9 +106,6 @@ static StringRef typeProblem(Type type) {
     return "AMD GPUs have no scalable vectors";
   if (auto memref = dyn_cast<MemRefType>(type); memref && !memref.isStrided())
     return "its layout is not strided; run normalize-memrefs first";
-  if (isa<gpu::MMAMatrixType>(type))
-    return "AMD GPUs reach their matrix cores through amdgpu.mfma and "
-           "amdgpu.wmma";
   if (addressSpace(type) == 2 || addressSpace(type) > 9)
     return "AMD GPUs have no such address space";
   if (auto vector = dyn_cast<VectorType>(type);
@@ -335,6 +334,24 @@ void ModuleChecker::checkNarrowIndex(Operation *op) {
   }
 }
 
+/// The translation to LLVM IR ignores those that it does not know.
+static void checkAttributes(Operation *op) {
+  static constexpr StringRef known[] = {"rocdl.flat_work_group_size",
+                                        "rocdl.ignore_denormal_mode",
+                                        "rocdl.kernel",
+                                        "rocdl.last_use",
+                                        "rocdl.max_flat_work_group_size",
+                                        "rocdl.no_fine_grained_memory",
+                                        "rocdl.no_remote_memory",
+                                        "rocdl.reqd_work_group_size",
+                                        "rocdl.uniform_work_group_size",
+                                        "rocdl.unsafe_fp_atomics",
+                                        "rocdl.waves_per_eu"};
+  for (NamedAttribute attribute : op->getRawDictionaryAttrs())
+    if (attribute.getName().getValue().starts_with("rocdl."))
+      warnIfUnknown(op->getLoc(), "attribute", attribute.getName(), known);
+}
+
 void ModuleChecker::checkOp(Operation *op) {
   auto refuseHostOp = [&](StringRef hint) {
     refuse(op) << "'" << op->getName() << "' works only in host code" << hint;
@@ -352,6 +369,16 @@ void ModuleChecker::checkOp(Operation *op) {
   if (options.indexBitwidth == 32)
     checkNarrowIndex(op);
   checkWrite(op);
+  checkAttributes(op);
+  if (std::string problem = findMatrixProblem(op, target); !problem.empty()) {
+    // The operation that made its matrix has said it already.
+    if (llvm::any_of(op->getOperands(), [&](Value operand) {
+          return refused.contains(operand.getDefiningOp());
+        }))
+      refused.insert(op);
+    else
+      refuse(op) << "'" << op->getName() << "' " << problem;
+  }
 
   TypeSwitch<Operation *>(op)
       .Case([&](memref::AllocOp alloc) { checkAlloc(alloc); })

@@ -91,4 +91,15 @@ LogicalResult withTidyDiagnostics(MLIRContext *context,
   return success(isDone);
 }
 
+void warnIfUnknown(Location location, StringRef what, StringRef name,
+                   ArrayRef<StringRef> known) {
+  StringRef nearest = *llvm::min_element(known, [&](StringRef a, StringRef b) {
+    return name.edit_distance(a) < name.edit_distance(b);
+  });
+  if (nearest != name)
+    emitWarning(location) << "the unknown " << what << " '" << name
+                          << "' has no effect; did you mean '" << nearest
+                          << "'?";
+}
+
 } // namespace hsaco

@@ -42,6 +42,10 @@ bool hasCapturedErrorAt(mlir::Location location);
 /// most a few of one text.
 void emitMessages(const Messages &messages);
 
+/// Warns that the `what` of this name has no effect, unless it is `known`.
+void warnIfUnknown(mlir::Location location, llvm::StringRef what,
+                   llvm::StringRef name, llvm::ArrayRef<llvm::StringRef> known);
+
 /// Passes what `work` reports through `emitMessages`, unless this thread's
 /// diagnostics are being captured already.
 mlir::LogicalResult

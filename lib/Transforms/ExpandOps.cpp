@@ -5,6 +5,7 @@
 #include "Diagnostics.h"
 #include "LowerStructure.h"
 #include "PassSupport.h"
+#include "SubgroupMatrices.h"
 #include "Workarounds/Workarounds.h"
 
 #include "hsaco/Transforms/Passes.h"
@@ -62,6 +63,7 @@ struct ExpandOpsPass : impl::ExpandOpsPassBase<ExpandOpsPass> {
       target = targetOf(chip, waveSize, root->getLoc());
       if (failed(target))
         return failure();
+      guardSubgroupMatrices(root, *target);
       populateIdExpansions(patterns, state, *target);
       populateCrossLaneExpansions(patterns, state, *target, bits);
       populatePrintingExpansions(patterns, state, *target);

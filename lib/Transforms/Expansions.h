@@ -44,6 +44,10 @@ private:
   mlir::Operation *function;
 };
 
+/// Conversions of fp8, fp6 and fp4 in software. The chips' own have a benefit
+/// of 2, and these outrank them only where they would be inexact.
+void populateSmallFloatPatterns(mlir::RewritePatternSet &patterns);
+
 /// Rewrites n-D loads and stores as transfers, for which there is a lowering.
 void populateNdAccessPatterns(mlir::RewritePatternSet &patterns);
 /// Does so for one load or store, masked or not.

@@ -74,8 +74,7 @@ static void populateRewrites(RewritePatternSet &patterns) {
   populateVectorRewrites(patterns);
   affine::populateAffineExpandIndexOpsPatterns(patterns);
   arith::populateCeilFloorDivExpandOpsPatterns(patterns);
-  arith::populateExpandF4E2M1Patterns(patterns);
-  arith::populateExpandF8E8M0Patterns(patterns);
+  populateSmallFloatPatterns(patterns);
   arith::populateExpandScalingExtTruncPatterns(patterns);
   memref::populateExpandOpsPatterns(patterns);
   memref::populateExpandReallocPatterns(patterns);

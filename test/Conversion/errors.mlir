@@ -51,9 +51,10 @@ gpu.module @no_lowering {
   gpu.func @kernel(%data: memref<4xf32>, %x: f32, %small: memref<f8E5M2>, %n: memref<index>) kernel {
     // expected-error @+1 {{cannot be lowered for gfx1030; lower the linalg dialect first}}
     linalg.fill ins(%x : f32) outs(%data : memref<4xf32>)
-    // expected-error @+1 {{'arith.truncf' of type '(f32) -> f8E5M2' cannot be lowered for gfx1030; small floats}}
     %y = arith.truncf %x : f32 to f8E5M2
-    memref.store %y, %small[] : memref<f8E5M2>
+    // expected-error @+1 {{cannot be lowered for gfx1030; small floats can only be converted}}
+    %twice = arith.addf %y, %y : f8E5M2
+    memref.store %twice, %small[] : memref<f8E5M2>
     // expected-error @+1 {{lower the nvvm dialect first}}
     nvvm.barrier0
     // expected-error @+1 {{'gpu.cluster_id' of type '() -> index' cannot be lowered}}
@@ -74,7 +75,7 @@ gpu.module @types {
     // expected-error @+1 {{its layout is not strided}}
     %tiled = memref.alloca() : memref<8xf32, affine_map<(i) -> (i floordiv 4, i mod 4)>>
     %h = arith.truncf %x : f64 to f16
-    // expected-error @+1 {{through amdgpu.mfma and amdgpu.wmma}}
+    // expected-error @+1 {{needs the matrix cores}}
     %matrix = gpu.subgroup_mma_constant_matrix %h : !gpu.mma_matrix<16x16xf16, "COp">
     gpu.return
   }

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Checks what users get from a release, outside the checkout and without a build
-# tree: the .deb, find_package against its files, and FetchContent. It takes the
-# last commit, not the work tree.
+# tree: the .deb, find_package against its files, FetchContent, the wheel and pip. It
+# takes the last commit, not the work tree.
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")/../.." && pwd)
@@ -47,4 +47,28 @@ targets=(kernels launch compiler)
 build fetched "-DHSACO_GIT_URL=file://$work/source"
 try_downstream fetched
 cmp installed/build/scale.hsaco fetched/build/scale.hsaco
-echo "The package, find_package and FetchContent all work."
+
+# try_python NAME REQUIREMENT: in a new environment, which shares only NumPy.
+try_python() {
+  /usr/bin/python3 -m venv "$1"
+  ln -s /usr/lib/python3/dist-packages/numpy* "$1"/lib/python3*/site-packages/
+  quietly "$1/bin/pip" install --no-index --find-links /usr/share/python-wheels "$2"
+  sed -n '/^import hsaco/,/^print/p' source/README.md | "$1/bin/python" - | expect '[0. 2. 4. 6.]'
+  "$1/bin/mlir-rocm-runner" source/examples/saxpy.mlir | expect 80.5
+  "$1/bin/hsaco-compile" source/examples/square.mlir --chip=gfx942 -o - |
+    "$1/bin/hsaco-inspect" - | expect 'kernel square'
+  # Nothing may come from this machine's LLVM.
+  LD_DEBUG=files "$1/bin/mlir-rocm-runner" source/examples/saxpy.mlir 2>&1 |
+    grep -iE 'calling init:.*(llvm|mlir)' >"$work/loaded"
+  [[ $(grep -vcF "$1/" "$work/loaded") == 0 ]] || { cat "$work/loaded" && return 1; }
+}
+
+step "The wheel"
+quietly source/dev wheel
+mv source/build/dist/*.whl .
+rm -rf source/build
+try_python "from-wheel" "$work"/*.whl
+
+step "pip install of a git URL"
+try_python from-git "git+file://$work/source"
+echo "The package, find_package, FetchContent, the wheel and the git URL all work."

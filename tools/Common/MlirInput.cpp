@@ -1,4 +1,4 @@
-// Reads a user's MLIR file, and shows diagnostics against it.
+// Reads a user's source file, and shows diagnostics against it.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
@@ -11,10 +11,7 @@
 #include "hsaco/Conversion/Passes.h"
 #include "hsaco/Target/Error.h"
 
-#include "mlir/Bytecode/BytecodeReader.h"
-#include "mlir/IR/Verifier.h"
 #include "mlir/Parser/Parser.h"
-#include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/ThreadPool.h"
 #include "llvm/Support/WithColor.h"
 
@@ -63,56 +60,25 @@ MlirInput::MlirInput(unsigned threads)
 
 MlirInput::~MlirInput() = default;
 
-bool hsaco::mayCrashVerifier(StringRef input) {
-  return input.contains("= gpu.launch") || input.contains("dpp");
-}
-
-mlir::LogicalResult hsaco::verifyInput(mlir::Operation *root) {
-  bool isSafe = true;
-  root->walk([&](mlir::Operation *op) {
-    StringRef name = op->getName().getStringRef();
-    if (op->getNumResults() != 1)
-      return;
-    mlir::Type type = op->getResult(0).getType();
-    if (name == "gpu.launch" && !type) {
-      mlir::emitError(op->getLoc(),
-                      "'gpu.launch' has a result only if it is 'async'");
-      isSafe = false;
-    } else if (name == "amdgpu.dpp" && !type.isIntOrFloat()) {
-      mlir::emitError(op->getLoc())
-          << "'amdgpu.dpp' moves an integer or a float, not " << type
-          << "; cast the value to an integer of the same width";
-      isSafe = false;
-    }
-  });
-  return isSafe ? mlir::verify(root) : failure();
-}
-
-Expected<std::unique_ptr<MemoryBuffer>>
-hsaco::decodeMlir(std::unique_ptr<MemoryBuffer> file) {
-  if (mlir::isBytecode(*file))
-    return file;
-  StringRef text = file->getBuffer(), name = file->getBufferIdentifier();
-  std::string converted;
-  if (hasUTF16ByteOrderMark({text.data(), text.size()})) {
-    if (!convertUTF16ToUTF8String(ArrayRef(text.data(), text.size()),
-                                  converted))
-      return makeError("'{0}' starts as UTF-16 text, but is not", name);
-    text = converted;
-  }
-  text.consume_front("\xEF\xBB\xBF");
-  if (text.trim().empty())
-    return makeError("'{0}' is empty", name);
-  if (text.take_front(4096).contains('\0'))
-    return makeError("'{0}' is neither MLIR text nor MLIR bytecode", name);
-  // The copy ends in the NUL that the lexer needs.
-  return MemoryBuffer::getMemBufferCopy(text, name);
-}
-
-Expected<mlir::ModuleOp> MlirInput::parse(std::unique_ptr<MemoryBuffer> file) {
-  if (Error error = decodeMlir(std::move(file)).moveInto(file))
+Expected<std::optional<SourceKind>>
+MlirInput::open(std::unique_ptr<MemoryBuffer> given) {
+  if (Error error = decodeInput(std::move(given)).moveInto(given))
     return error;
-  sources.AddNewSourceBuffer(std::move(file), SMLoc());
+  sources.AddNewSourceBuffer(std::move(given), SMLoc());
+  return identifySource(file().getBuffer(), file().getBufferIdentifier());
+}
+
+Expected<CompiledModule> MlirInput::compile(SourceKind kind,
+                                            const CompileOptions &options,
+                                            OutputKind output) {
+  FailureOr<CompiledModule> module =
+      Compiler().compile(file(), kind, context, options, output);
+  if (failed(module))
+    return alreadyReported();
+  return std::move(*module);
+}
+
+Expected<mlir::ModuleOp> MlirInput::parse() {
   CrashMessage onCrash("MLIR's parser crashed on this input; it may be damaged "
                        "or nested too deeply",
                        CrashMessage::Blame::InputOrTool);

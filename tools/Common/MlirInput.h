@@ -1,25 +1,17 @@
-// Reads a user's MLIR file, and shows diagnostics against it.
+// Reads a user's source file, and shows diagnostics against it.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #ifndef HSACO_TOOLS_COMMON_MLIRINPUT_H
 #define HSACO_TOOLS_COMMON_MLIRINPUT_H
 
-#include "mlir/IR/BuiltinOps.h"
+#include "hsaco/Compiler/Compiler.h"
+#include "hsaco/Compiler/Input.h"
+
 #include "mlir/IR/Diagnostics.h"
 #include "llvm/Support/SourceMgr.h"
 
 namespace hsaco {
-
-/// Makes bytecode, or text in UTF-8 or with a byte-order mark, fit for MLIR's
-/// parser.
-llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
-decodeMlir(std::unique_ptr<llvm::MemoryBuffer> file);
-
-/// MLIR's verifier, less the crashes that MLIR 22's has on some operations.
-mlir::LogicalResult verifyInput(mlir::Operation *root);
-/// Whether text or bytecode may hold one of those.
-bool mayCrashVerifier(llvm::StringRef input);
 
 /// Holds each compile in `context` to the time limit.
 void watchCompiles(mlir::MLIRContext &context);
@@ -30,9 +22,15 @@ public:
   explicit MlirInput(unsigned threads = 0);
   ~MlirInput();
 
-  /// The module lives as long as this object.
-  llvm::Expected<mlir::ModuleOp>
-  parse(std::unique_ptr<llvm::MemoryBuffer> file);
+  /// Takes the file, and says what it is if not MLIR.
+  llvm::Expected<std::optional<SourceKind>>
+  open(std::unique_ptr<llvm::MemoryBuffer> file);
+  /// For MLIR. The module lives as long as this object.
+  llvm::Expected<mlir::ModuleOp> parse();
+  /// For the other kinds.
+  llvm::Expected<CompiledModule>
+  compile(SourceKind kind, const CompileOptions &options, OutputKind output);
+  llvm::MemoryBufferRef file() const { return *sources.getMemoryBuffer(1); }
 
 private:
   std::unique_ptr<llvm::ThreadPoolInterface> pool;

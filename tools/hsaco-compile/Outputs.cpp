@@ -51,12 +51,13 @@ static std::vector<OutputFile> planFiles(ArrayRef<CompiledModule> modules,
                                             : writeBundle(objects)});
       continue;
     }
+    const char *extension = options.kind == OutputKind::LlvmIr    ? ".ll"
+                            : options.kind == OutputKind::Bitcode ? ".bc"
+                                                                  : ".s";
     for (const BundledObject &object : objects) {
       std::string chip =
           objects.size() > 1 ? "." + safeFileName(object.target.str()) : "";
-      files.push_back(
-          {stem + chip + (options.kind == OutputKind::LlvmIr ? ".ll" : ".s"),
-           object.bytes.str()});
+      files.push_back({stem + chip + extension, object.bytes.str()});
     }
   }
   return files;
@@ -100,7 +101,7 @@ Error hsaco::writeOutputs(ArrayRef<CompiledModule> modules,
           modules.size() > 2 ? ", ..." : "");
     if (files.size() > 1)
       return makeError(
-          "text for {0} chips does not fit in one file; give --output-dir",
+          "code for {0} chips does not fit in one file; give --output-dir",
           files.size());
     files.front().path = options.file.empty() ? "-" : options.file;
   }

@@ -1,4 +1,4 @@
-// Compiles the GPU modules of an MLIR file to code objects.
+// Compiles the GPU modules of an MLIR file, or LLVM IR, to code objects.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
@@ -12,26 +12,27 @@
 #include "hsaco/Conversion/Compile.h"
 #include "hsaco/Target/Error.h"
 
-#include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Support/Timing.h"
-#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 using namespace hsaco;
 
 static constexpr StringLiteral help = R"(
 Compiles the GPU modules of an MLIR file ('-' is standard input) for AMD GPUs.
+It also takes LLVM IR, bitcode and assembly.
 
   hsaco-compile kernels.mlir --chip=gfx942,gfx1100 -o kernels.hsaco
 
   --chip=LIST             chips or target ids; several make an offload bundle
   -o FILE                 the output, for one module (--module=NAME picks it)
   --output-dir=DIR        a file for each module
-  --emit=hsaco|llvm|asm   text goes to standard output unless a file is named
+  --emit=hsaco|llvm|bitcode|asm     text goes to standard output by default
 Code generation
   -O0 to -O3, --opt-level=N (2)     --wave-size=32|64     --features=+cumode,...
   --code-object-version=4|5|6       --fast-math           --debug-info
   --max-block-size=N (256)          --bare-pointers       --index-bitwidth=32|64
+  --daz  --unsafe-math  --finite-only  --unsafe-sqrt        looser float rules
+  --atomics=system|device|relaxed   --llvm-options=-NAME=VALUE,...
   --link=LIST             bitcode files that define functions the kernels call
   --device-libs=DIR       ocml.bc and ockl.bc, in place of the built-in ones
   --linker=PATH           an lld to run, in place of the built-in one
@@ -65,17 +66,12 @@ static Expected<OutputOptions> outputOptions(Flags &flags,
                                              const CompileOptions &compile) {
   OutputOptions options{OutputKind::Hsaco, flags.output, flags.outputDir,
                         flags.depfile, compile.link};
-  if (flags.emit == "llvm")
-    options.kind = OutputKind::LlvmIr;
-  else if (flags.emit == "asm")
-    options.kind = OutputKind::Assembly;
-  else if (flags.emit != "hsaco")
-    return makeError("--emit is '{0}'; use hsaco, llvm or asm",
-                     flags.emit.getValue());
+  if (Error error = parseOutputKind(flags.emit).moveInto(options.kind))
+    return makeError("--{0}", toString(std::move(error)));
   if (!options.file.empty() && !options.folder.empty())
     return makeError("give -o or --output-dir, not both");
   if (options.file.empty() && options.folder.empty() &&
-      options.kind == OutputKind::Hsaco)
+      is_contained({OutputKind::Hsaco, OutputKind::Bitcode}, options.kind))
     return makeError("no output; give -o FILE or --output-dir=DIR");
 
   if (flags.input != "-")
@@ -84,27 +80,6 @@ static Expected<OutputOptions> outputOptions(Flags &flags,
     append_values(options.inputs, compile.deviceLibs + "/ocml.bc",
                   compile.deviceLibs + "/ockl.bc");
   return options;
-}
-
-/// The others then cost no time, and their mistakes do not matter.
-static Error keepOnly(StringRef name, mlir::ModuleOp program) {
-  SmallVector<std::string> others;
-  bool isFound = false;
-  program->walk<mlir::WalkOrder::PreOrder>([&](mlir::Operation *op) {
-    if (!isa<mlir::gpu::GPUModuleOp>(op))
-      return mlir::WalkResult::advance();
-    StringRef own = mlir::SymbolTable::getSymbolName(op);
-    isFound |= own == name;
-    if (own != name) {
-      others.push_back(own.str());
-      op->erase();
-    }
-    return mlir::WalkResult::skip();
-  });
-  if (isFound || others.empty())
-    return Error::success();
-  return makeError("the input has no GPU module '{0}'; it has '{1}'", name,
-                   join(ArrayRef(others).take_front(8), "', '"));
 }
 
 static Error compile(Flags &flags, MlirInput &input) {
@@ -118,11 +93,20 @@ static Error compile(Flags &flags, MlirInput &input) {
   if (!outputs)
     return outputs.takeError();
 
+  Expected<std::optional<SourceKind>> kind = input.open(std::move(*file));
+  if (!kind)
+    return kind.takeError();
+  if (*kind) {
+    Expected<CompiledModule> module =
+        input.compile(**kind, options, outputs->kind);
+    return module ? writeOutputs(*module, *outputs) : module.takeError();
+  }
+
   mlir::DefaultTimingManager timer;
   mlir::applyDefaultTimingManagerCLOptions(timer);
   mlir::TimingScope timing = timer.getRootScope(),
                     parsing = timing.nest("Parse");
-  Expected<mlir::ModuleOp> program = input.parse(std::move(*file));
+  Expected<mlir::ModuleOp> program = input.parse();
   parsing.stop();
   if (!program)
     return program.takeError();
@@ -131,7 +115,7 @@ static Error compile(Flags &flags, MlirInput &input) {
   if (failed(outlineKernels(*program)))
     return alreadyReported();
   if (!flags.module.empty())
-    if (Error error = keepOnly(flags.module, *program))
+    if (Error error = keepOnlyModule(flags.module, *program))
       return error;
   FailureOr<std::vector<CompiledModule>> modules =
       compileGpuModules(*program, options, outputs->kind, &timing);

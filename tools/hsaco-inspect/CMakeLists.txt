@@ -1,2 +1,2 @@
-hsaco_add_tool(hsaco-inspect hsaco-inspect.cpp JsonListing.cpp TextListing.cpp
+hsaco_add_tool(hsaco-inspect hsaco-inspect.cpp
   STATIC_LLVM LINK HsacoCodeObject HsacoToolCommon)

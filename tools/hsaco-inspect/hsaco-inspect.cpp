@@ -3,8 +3,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Common/CommandLine.h"
-#include "Listing.h"
 #include "hsaco/CodeObject/Image.h"
+#include "hsaco/CodeObject/Listing.h"
 #include "hsaco/Target/Error.h"
 
 using namespace llvm;
@@ -17,14 +17,14 @@ Lists the AMDGPU code objects in FILE and checks them. For each kernel it shows
 the kernarg layout, registers, spills, LDS, scratch, occupancy, whether it needs
 hostcall, and every problem found. No GPU is needed.
 
-FILE is a code object (.hsaco, .co), an offload bundle, plain or compressed, or
-a HIP program or library. '-' is standard input.
+FILE is a code object (.hsaco, .co, or an unlinked .o), an offload bundle, plain
+or compressed, or a HIP program or library. '-' is standard input.
 
   --json         Print JSON for scripts
   --kernel=TEXT  List only the kernels whose name contains TEXT
   --version      Print the version
 
-The exit status is 1 if any object would be refused at load.
+The exit status is 1 if any object has an error that a loader would refuse.
 
 Example:
   hsaco-inspect saxpy.hsaco --json | jq '.objects[].kernels[].vgprs'
@@ -61,17 +61,11 @@ void Inspector::addFailure(const Twine &place, Error error) {
 }
 
 Error Inspector::inspect(const BundleEntry &entry) {
-  Expected<CodeObject> code = CodeObject::read(entry.bytes);
-  if (!code)
-    return code.takeError();
-  Error verdict = code->checkLoadable();
-  InspectedObject object{std::move(*code), entry.bytes.size(), {}, entry.id};
-  if (!entry.id.empty())
-    object.bundle = bundleCount;
-  if (Error error =
-          decodeSignatures(object.code.signatures).moveInto(object.signatures))
-    object.code.problems.push_back(
-        {Problem::Severity::Warning, toString(std::move(error))});
+  Expected<InspectedObject> read = InspectedObject::read(entry, bundleCount);
+  if (!read)
+    return read.takeError();
+  InspectedObject &object = *read;
+  Error verdict = object.code.checkLoadable();
   erase_if(object.code.kernels, [](const Kernel &kernel) {
     return !StringRef(kernel.name).contains(kernelFilter);
   });

@@ -36,7 +36,9 @@ Their options, with spaces between them:
   bare-pointers=true         fast-math=true             debug-info=true
   link=FILES                 device-libs=DIR            linker=PATH
   dump-dir=DIR               cache-dir=DIR              test-mode=true
-  avoid-miscompiles=false
+  llvm-options=LIST          atomics=system|device|relaxed
+  daz=true                   unsafe-math=true           finite-only=true
+  unsafe-sqrt=true           place-buffers=true         avoid-miscompiles=false
 
 --compile-timeout=SECONDS (300) limits the time for each module.
 All of mlir-opt's passes and flags work too; --help-hidden lists them.
@@ -82,7 +84,7 @@ static Error run(StringRef inputPath, StringRef outputPath,
   Expected<std::unique_ptr<MemoryBuffer>> input =
       onlyLists ? MemoryBuffer::getMemBuffer("") : readInput(inputPath);
   if (input)
-    input = decodeMlir(std::move(*input));
+    input = decodeInput(std::move(*input));
   if (!input)
     return input.takeError();
 

@@ -5,8 +5,6 @@
 #include "Verify.h"
 #include "Common/CommandLine.h"
 
-#include "hsaco/Target/Target.h"
-
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Program.h"
 
@@ -71,19 +69,15 @@ static std::string flagsToRepeat(ArrayRef<char *> words, StringRef chip) {
   return namesChip ? text : text + " --chip=" + chip.str();
 }
 
-Expected<VerifyOptions> hsaco::verifyOptions(const CompileOptions &compile,
+Expected<VerifyOptions> hsaco::verifyOptions(mlir::ModuleOp program,
+                                             const CompileOptions &compile,
                                              const DeviceOptions &device,
                                              ArrayRef<char *> words) {
-  Expected<Target> target =
-      Target::create(compile.chips.front(), {compile.features, compile.waveSize,
-                                             compile.codeObjectVersion});
-  if (!target)
-    return target.takeError();
   VerifyOptions options;
-  options.meaning = {target->waveSize(),
-                     compile.indexBitwidth == 32 ? 32u : 64u, compile.fastMath};
+  if (Error error = meaningOf(program, compile).moveInto(options.meaning))
+    return error;
   options.timeoutSeconds = slowdown * device.timeoutSeconds;
-  options.flags = flagsToRepeat(words, target->id().str());
+  options.flags = flagsToRepeat(words, compile.chips.front());
   options.reproducerFolder = compile.dumpDir;
   if (sys::Process::StandardErrIsDisplayed())
     options.onProgress = ProgressLine();

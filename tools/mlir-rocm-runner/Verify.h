@@ -15,7 +15,8 @@ constexpr llvm::StringLiteral kernelFlags[] = {
     "kernel", "grid", "block", "shared-memory", "arg", "print", "save"};
 
 /// `words` is the command line, less the program's name.
-llvm::Expected<VerifyOptions> verifyOptions(const CompileOptions &compile,
+llvm::Expected<VerifyOptions> verifyOptions(mlir::ModuleOp program,
+                                            const CompileOptions &compile,
                                             const DeviceOptions &device,
                                             llvm::ArrayRef<char *> words);
 

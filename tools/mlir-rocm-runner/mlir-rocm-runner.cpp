@@ -43,9 +43,10 @@ Device
 MLIR program (it also takes the code generation flags of hsaco-compile)
   -e NAME, --entry-point-result=void|i32|i64|f32   the function to run (main)
   -O0 to -O3, --wave-size=32|64, --shared-libs=LIST
+  --place-buffers             make the host buffers that launches use reachable
   --target=NAME               compile for this, such as a generic, not the device
   --compile-timeout=SECONDS   the longest that one module may take (300)
-One kernel of an MLIR file, a code object or a bundle
+One kernel of an MLIR file, LLVM IR, assembly, a code object or a bundle
   --kernel=NAME --grid=X[,Y,Z] --block=X[,Y,Z]     the grid counts workgroups
   --shared-memory=BYTES       dynamic workgroup memory
   --arg=VALUE                 i32=7, 1024xf32=0, 4xi32=1,2,3,4 or @x.npy; one each
@@ -133,7 +134,8 @@ static Error startVerifier(Flags &flags, mlir::ModuleOp program,
                            std::optional<Verifier> &verifier) {
   if (!flags.verify)
     return Error::success();
-  Expected<VerifyOptions> options = verifyOptions(compile, device, flags.words);
+  Expected<VerifyOptions> options =
+      verifyOptions(program, compile, device, flags.words);
   if (!options)
     return options.takeError();
   verifier.emplace(program, std::move(*options));
@@ -176,11 +178,37 @@ static Error keepModuleOf(StringRef kernel, mlir::ModuleOp program) {
   return Error::success();
 }
 
-static Error runKernelOfSource(std::unique_ptr<MemoryBuffer> file, Flags &flags,
-                               DeviceOptions options) {
-  std::string name = file->getBufferIdentifier().str();
-  MlirInput input;
-  Expected<mlir::ModuleOp> program = input.parse(std::move(file));
+static Error needsMlirError(Flags &flags) {
+  return makeError("--verify needs the kernel's MLIR, and '{0}' is compiled "
+                   "already; give its source, with the same flags",
+                   flags.input.getValue());
+}
+
+static Error runKernelOfLlvm(MlirInput &input, SourceKind kind, Flags &flags,
+                             DeviceOptions options) {
+  if (flags.verify)
+    return needsMlirError(flags);
+  if (options.emulatedChip.empty())
+    if (Error error = chooseEmulatedChip(input.file().getBuffer())
+                          .moveInto(options.emulatedChip))
+      return error;
+  Expected<Device &> device = Device::open(options);
+  if (!device)
+    return device.takeError();
+  options.emulatedChip = device->info().target.str();
+  Expected<CompiledModule> module = input.compile(
+      kind, compileOptions(flags, device->info()), OutputKind::Hsaco);
+  if (!module)
+    return module.takeError();
+  return runKernel(
+      {module->objects.front().bytes, input.file().getBufferIdentifier()},
+      kernelOptions(flags), options);
+}
+
+static Error runKernelOfMlir(MlirInput &input, Flags &flags,
+                             DeviceOptions options) {
+  StringRef name = input.file().getBufferIdentifier();
+  Expected<mlir::ModuleOp> program = input.parse();
   if (!program)
     return program.takeError();
   if (failed(outlineKernels(*program)))
@@ -208,15 +236,22 @@ static Error runKernelOfSource(std::unique_ptr<MemoryBuffer> file, Flags &flags,
       verifier);
 }
 
-static Error runProgram(std::unique_ptr<MemoryBuffer> file, Flags &flags,
+static Error runPasses(mlir::ModuleOp program,
+                       function_ref<void(mlir::PassManager &)> build) {
+  mlir::PassManager passes(program->getContext());
+  mlir::applyDefaultTimingPassManagerCLOptions(passes);
+  build(passes);
+  return failed(passes.run(program)) ? alreadyReported() : Error::success();
+}
+
+static Error runProgram(MlirInput &input, Flags &flags,
                         const DeviceOptions &options) {
   HostOptions host{flags.entryPoint, flags.entryPointResult, flags.sharedLibs,
                    flags.compile.explicitOptLevel()};
   if (host.optLevel > 3u)
     return makeError("there is no -O{0}; use -O0 to -O3", *host.optLevel);
 
-  MlirInput input;
-  Expected<mlir::ModuleOp> program = input.parse(std::move(file));
+  Expected<mlir::ModuleOp> program = input.parse();
   if (!program)
     return program.takeError();
   if (failed(checkEntryPoint(*program, host)))
@@ -234,18 +269,23 @@ static Error runProgram(std::unique_ptr<MemoryBuffer> file, Flags &flags,
     for (const DeviceInfo &other : mgpuDevices())
       if (!is_contained(compile.chips, other.target.str()))
         compile.chips.push_back(other.target.str());
+  if (flags.verify) {
+    // The verifier judges launches, so it must see those that are made here.
+    if (Error error = runPasses(*program, [&](mlir::PassManager &passes) {
+          buildFrontEndLowering(passes, compile);
+        }))
+      return error;
+    compile.placeBuffers = false;
+  }
   std::optional<Verifier> verifier;
   if (Error error = startVerifier(flags, *program, compile, options, verifier))
     return error;
   if (verifier)
     verifier->instrument(*program, host);
-  {
-    mlir::PassManager passes(program->getContext());
-    mlir::applyDefaultTimingPassManagerCLOptions(passes);
-    buildGpuLowerToHsacoPipeline(passes, compile);
-    if (failed(passes.run(*program)))
-      return alreadyReported();
-  }
+  if (Error error = runPasses(*program, [&](mlir::PassManager &passes) {
+        buildGpuLowerToHsacoPipeline(passes, compile);
+      }))
+    return error;
 
   std::optional<TimedCompile> timed(std::in_place, "the host code",
                                     TimedCompile::Whole);
@@ -272,16 +312,19 @@ static Error run(Flags &flags) {
   if (!file)
     return file.takeError();
   if (isCodeObjectFile((*file)->getBuffer()))
-    return flags.verify
-               ? makeError("--verify needs the kernel's MLIR, and '{0}' is a "
-                           "code object; give its source, with the same flags",
-                           flags.input.getValue())
-               : runKernel(**file, kernelOptions(flags), *options);
+    return flags.verify ? needsMlirError(flags)
+                        : runKernel(**file, kernelOptions(flags), *options);
+  MlirInput input;
+  Expected<std::optional<SourceKind>> kind = input.open(std::move(*file));
+  if (!kind)
+    return kind.takeError();
+  if (*kind)
+    return runKernelOfLlvm(input, **kind, flags, *options);
   bool namesKernel = any_of(kernelFlags, [](StringRef name) {
     return cl::getRegisteredOptions()[name]->getNumOccurrences();
   });
-  return namesKernel ? runKernelOfSource(std::move(*file), flags, *options)
-                     : runProgram(std::move(*file), flags, *options);
+  return namesKernel ? runKernelOfMlir(input, flags, *options)
+                     : runProgram(input, flags, *options);
 }
 
 int main(int argc, char **argv) {

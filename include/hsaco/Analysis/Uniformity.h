@@ -7,12 +7,17 @@
 
 namespace mlir {
 class Operation;
+class Value;
 } // namespace mlir
 
 namespace hsaco {
 
 /// Whether every thread of a workgroup provably reaches `op` together.
 bool isReachedByAllThreads(mlir::Operation *op);
+
+/// Whether all threads of a workgroup provably have the same value, at an
+/// operation that they reach together.
+bool isUniformInBlock(mlir::Value value);
 
 } // namespace hsaco
 

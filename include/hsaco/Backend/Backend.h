@@ -6,6 +6,7 @@
 #define HSACO_BACKEND_BACKEND_H
 
 #include "hsaco/Backend/Diagnostic.h"
+#include "hsaco/Backend/FloatModes.h"
 #include "hsaco/Target/Target.h"
 
 #include "llvm/ADT/STLFunctionalExtras.h"
@@ -17,12 +18,13 @@
 
 namespace llvm {
 class LLVMContext;
+class MemoryBufferRef;
 class Module;
 } // namespace llvm
 
 namespace hsaco {
 
-enum class OutputKind { Hsaco, LlvmIr, Assembly };
+enum class OutputKind { Hsaco, LlvmIr, Assembly, Bitcode };
 
 struct BackendOptions {
   /// 0 to 3.
@@ -41,6 +43,12 @@ struct BackendOptions {
   std::string dumpDir;
   /// Works around the known faults of LLVM.
   bool avoidMiscompiles = true;
+  /// As on LLVM's command line. See `LlvmOptionScope`.
+  std::vector<std::string> llvmOptions;
+  FloatModes floatModes;
+
+  /// The values that change the code, as text. Files are left out.
+  std::string describe() const;
 };
 
 /// One module to compile for one target.
@@ -62,6 +70,8 @@ struct BackendJob {
   std::function<void(llvm::StringRef stage)> onStage;
   /// The contents of `gridSection`, or empty for none.
   std::string requiredGrids;
+  /// Whether the caller holds an `LlvmOptionScope` of the backend's options.
+  bool isInOptionScope = false;
 };
 
 struct BackendResult {
@@ -84,6 +94,9 @@ public:
   /// Links libraries, optimises, emits and links. Safe to call from many
   /// threads. It never aborts: LLVM's fatal errors become diagnostics.
   BackendResult compile(const BackendJob &job, const Target &target) const;
+  /// The same for assembly text, in place of `job.makeModule`.
+  BackendResult assemble(llvm::MemoryBufferRef text, const BackendJob &job,
+                         const Target &target) const;
 
   /// Changes whenever anything but the module and the target could change the
   /// output: options, libraries, LLVM or this program. For cache keys.

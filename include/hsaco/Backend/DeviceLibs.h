@@ -5,6 +5,7 @@
 #ifndef HSACO_BACKEND_DEVICELIBS_H
 #define HSACO_BACKEND_DEVICELIBS_H
 
+#include "hsaco/Backend/FloatModes.h"
 #include "hsaco/Target/Target.h"
 
 #include <optional>
@@ -25,7 +26,8 @@ std::optional<BuiltInDeviceLibs> builtInDeviceLibs();
 /// another name. They are computed because no release of the libraries has a
 /// control file for every chip.
 std::optional<uint32_t> controlConstant(llvm::StringRef name,
-                                        const Target &target, bool fastMath);
+                                        const Target &target, bool fastMath,
+                                        FloatModes modes = {});
 
 } // namespace hsaco
 

@@ -5,6 +5,7 @@
 #ifndef HSACO_COMPILER_COMPILER_H
 #define HSACO_COMPILER_COMPILER_H
 
+#include "hsaco/CodeObject/Source.h"
 #include "hsaco/Conversion/Compile.h"
 
 #include <functional>
@@ -46,6 +47,13 @@ public:
   compile(mlir::ModuleOp program, const CompileOptions &options,
           OutputKind output = OutputKind::Hsaco,
           mlir::TimingScope *timing = nullptr) const;
+
+  /// The same for LLVM IR, bitcode or assembly. With no chip among the options,
+  /// the file's own is taken. `context` gets the diagnostics.
+  mlir::FailureOr<CompiledModule>
+  compile(llvm::MemoryBufferRef file, SourceKind kind,
+          mlir::MLIRContext &context, const CompileOptions &options,
+          OutputKind output = OutputKind::Hsaco) const;
 
   /// Loads the dialects that compiling and the hooks may make operations of.
   void loadDialects(mlir::MLIRContext &context) const;

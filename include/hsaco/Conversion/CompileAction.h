@@ -9,9 +9,10 @@
 
 namespace hsaco {
 
-/// Compiles one `gpu.module`, its only IR unit, for one target. A handler given
-/// to `MLIRContext::registerActionHandler` can show progress or keep time with
-/// it. Several run at once, each on its own thread.
+/// Compiles one module for one target. Its IR unit is the `gpu.module`, and for
+/// LLVM IR or assembly there is none. A handler given to
+/// `MLIRContext::registerActionHandler` can show progress or keep time with it.
+/// Several run at once, each on its own thread.
 struct CompileModuleAction : mlir::tracing::ActionImpl<CompileModuleAction> {
   static constexpr llvm::StringLiteral tag = "hsaco-compile-module";
 

@@ -19,6 +19,11 @@ std::unique_ptr<mlir::Pass> createGpuToHsacoPass(const CompileOptions &options);
 void buildGpuLowerToHsacoPipeline(mlir::OpPassManager &pm,
                                   const CompileOptions &options);
 
+/// The start of that pipeline: tensors, linalg, mapped loops and async become
+/// launches on buffers that the device can reach.
+void buildFrontEndLowering(mlir::OpPassManager &pm,
+                           const CompileOptions &options);
+
 /// The device lowering alone: each `gpu.module` of a `builtin.module` goes to
 /// the LLVM and ROCDL dialects, for one chip.
 std::unique_ptr<mlir::Pass>

@@ -22,6 +22,12 @@ using hsaco_emulator_report_handler = void (*)(const char *report, void *data);
 hsa_status_t hsaco_emulator_redirect_reports(
     hsa_queue_t *queue, hsaco_emulator_report_handler handler, void *data);
 
+/// Profiles the dispatches that start between these calls, and gives `handler`
+/// their JSON. There is one such profile at a time.
+hsa_status_t hsaco_emulator_begin_profile();
+hsa_status_t hsaco_emulator_end_profile(hsaco_emulator_report_handler handler,
+                                        void *data);
+
 enum hsaco_emulator_access_kind : uint32_t {
   HSACO_EMULATOR_READ,
   HSACO_EMULATOR_WRITE,

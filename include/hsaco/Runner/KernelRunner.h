@@ -15,17 +15,19 @@
 
 namespace hsaco {
 
-class Device;
-
 /// A launch whose buffers are filled, and that is about to run.
 struct KernelLaunch {
-  Device &device;
+  /// Between the host and the device, either way.
+  llvm::function_ref<llvm::Error(void *to, const void *from, uint64_t size)>
+      copy;
   llvm::StringRef kernel;
   LaunchShape shape;
   /// For each `--arg`, the bytes of each kernel argument that it stands for.
   std::vector<llvm::ArrayRef<std::string>> arguments;
   /// The address and size of each.
   std::vector<std::pair<void *, uint64_t>> buffers;
+  /// Whether an earlier launch may have changed the globals of its module.
+  bool hasRunBefore = false;
 };
 
 class KernelObserver {
@@ -47,6 +49,11 @@ struct KernelRunOptions {
 
 /// Whether `contents` starts like an ELF file or an offload bundle.
 bool isCodeObjectFile(llvm::StringRef contents);
+
+/// The device to emulate for an image or a source: one that the emulator has,
+/// if there is a choice, with the features that the code was built for. Empty
+/// if any will do.
+llvm::Expected<std::string> chooseEmulatedChip(llvm::StringRef image);
 
 /// Leave `device.emulatedChip` empty to emulate the file's own chip.
 llvm::Error runKernel(llvm::MemoryBufferRef file,

@@ -5,11 +5,16 @@
 #ifndef HSACO_RUNNER_VERIFIER_H
 #define HSACO_RUNNER_VERIFIER_H
 
+#include "hsaco/Conversion/Options.h"
 #include "hsaco/Reference/Interpreter.h"
 #include "hsaco/Runner/HostProgram.h"
 #include "hsaco/Runner/KernelRunner.h"
 
 namespace hsaco {
+
+/// What kernels mean when `program` is compiled so, for the first of the chips.
+llvm::Expected<reference::Options> meaningOf(mlir::ModuleOp program,
+                                             const CompileOptions &compile);
 
 struct VerifyOptions {
   reference::Options meaning;

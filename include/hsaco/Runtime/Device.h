@@ -81,6 +81,11 @@ public:
   /// Fails if the device is known to have failed. Waits for nothing.
   llvm::Error checkHealth();
 
+  /// Only on the emulator. The result is the JSON of what the launches of all
+  /// its devices have done in between. Both wait for this device.
+  llvm::Error beginProfile();
+  llvm::Expected<std::string> endProfile();
+
   /// Makes `DeviceOptions::check` disregard the order between the default
   /// stream and the others, which MLIR's tokens do not promise.
   void checkOnlyExplicitOrder();

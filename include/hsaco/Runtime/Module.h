@@ -13,6 +13,12 @@
 
 namespace hsaco {
 
+/// As `forEachObjectFor`, but LLVM IR and assembly count too. Each is compiled
+/// for `device`, once in a process.
+llvm::Error
+forEachLoadableObject(const TargetId &device, llvm::StringRef image,
+                      llvm::function_ref<llvm::Error(llvm::StringRef)> visit);
+
 /// Holds its own copy of the image's code. `findKernel` is safe to call from
 /// many threads.
 class Module {

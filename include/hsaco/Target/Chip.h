@@ -37,6 +37,10 @@ struct Chip {
   bool isCdna() const {
     return major == 9 && (minor >= 4 || stepping == 8 || stepping == 10);
   }
+  /// Whether `gpu.subgroup_mma_*` can be compiled for it.
+  bool hasSubgroupMatrices() const {
+    return isCdna() || (major >= 11 && !isGfx125x());
+  }
   bool supportsWaveSize(unsigned lanes) const {
     return lanes == 32 ? major >= 10 : lanes == 64 && !isGfx125x();
   }

@@ -35,6 +35,9 @@ public:
   /// become bare pointers.
   static constexpr llvm::StringLiteral signatureAttr = "hsaco.signature";
   static constexpr llvm::StringLiteral barePointersAttr = "hsaco.bare_pointers";
+  /// On a program whose buffers or launches a pass has made, so that their
+  /// author could not place them.
+  static constexpr llvm::StringLiteral placeBuffersAttr = "hsaco.place_buffers";
   /// On a program whose kernels have errors, and whose host code is lowered
   /// only to show its own.
   static constexpr llvm::StringLiteral hasErrorsAttr = "hsaco.has_errors";

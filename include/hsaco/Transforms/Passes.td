@@ -7,6 +7,30 @@ include "hsaco/Transforms/PassBase.td"
 
 // On a whole program.
 
+def InlineAsyncPass : HsacoPass<"hsaco-inline-async", "::mlir::ModuleOp"> {
+  let summary = "Run each task of the async dialect where it is started";
+  let description = [{
+    That is one of the orders which the dialect allows. Asynchronous gpu
+    operations still overlap.
+  }];
+}
+
+def BufferizePass : HsacoPass<"hsaco-bufferize", "::mlir::ModuleOp"> {
+  let summary = "Turn the tensors of host code into buffers, and free those";
+}
+
+def MapLoopsPass : HsacoPass<"hsaco-map-loops", "::mlir::ModuleOp"> {
+  let summary = "Make launches of linalg operations and of loops with a GPU mapping";
+}
+
+def PlaceBuffersPass : HsacoPass<"hsaco-place-buffers", "::mlir::ModuleOp"> {
+  let summary = "Make the host buffers that launches use reachable by the device";
+  let options = [
+    Option<"onlyConstants", "only-constants", "bool", "false",
+      "Place only constant globals, unless the module has hsaco.place_buffers">,
+  ];
+}
+
 def OutlineKernelsPass : HsacoPass<"hsaco-outline-kernels", "::mlir::ModuleOp"> {
   let summary = "Move the body of each gpu.launch into a gpu.module";
   let description = [{

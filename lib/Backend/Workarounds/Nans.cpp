@@ -48,14 +48,15 @@ void workaround::fenceMedianOfNan(SelectionDAG &dag, SDNode *node) {
 }
 
 /// AMDGPUCodeGenPrepare turns `minnum(x - floor(x), 0.99…)` into `v_fract`,
-/// which gives NaN for an infinity.
+/// which gives NaN for an infinity, and is then taken never to give one.
 void workaround::keepFractionOfInfinity(Instruction &instruction) {
   using namespace PatternMatch;
   auto *minimum = dyn_cast<IntrinsicInst>(&instruction);
   Value *value = nullptr;
   if (minimum &&
-      is_contained({Intrinsic::minnum, Intrinsic::minimumnum},
-                   minimum->getIntrinsicID()) &&
+      is_contained(
+          {Intrinsic::minnum, Intrinsic::minimum, Intrinsic::minimumnum},
+          minimum->getIntrinsicID()) &&
       !minimum->hasNoInfs() &&
       match(minimum->getOperand(0),
             m_FSub(m_Value(value),

@@ -42,6 +42,28 @@ bool workaround::widensVectorSign(SelectionDAG &, SDNode *node,
              result.getScalarValueSizeInBits();
 }
 
+/// The combine that takes the signs of a vector of f64 from its upper words
+/// makes a type that does not exist for some lengths, and then drops the
+/// result.
+void workaround::copySignsOfDoublesSingly(Instruction &instruction) {
+  using namespace PatternMatch;
+  auto *type = dyn_cast<FixedVectorType>(instruction.getType());
+  Value *magnitudes = nullptr, *signs = nullptr;
+  if (!type || !type->getElementType()->isDoubleTy() ||
+      !match(&instruction, m_CopySign(m_Value(magnitudes), m_Value(signs))))
+    return;
+  IRBuilder<> builder(&instruction);
+  Value *result = PoisonValue::get(type);
+  for (unsigned lane : seq(type->getNumElements())) {
+    Value *magnitude = builder.CreateExtractElement(magnitudes, lane),
+          *sign = builder.CreateExtractElement(signs, lane);
+    result = builder.CreateInsertElement(
+        result, builder.CreateCopySign(magnitude, sign), lane);
+  }
+  instruction.replaceAllUsesWith(result);
+  instruction.eraseFromParent();
+}
+
 /// The DAG builder turns `x < 0 ? x : 0` and the like into a minimum or
 /// maximum, which may be either zero. It does not look through bitcasts.
 void workaround::keepSelectOfZeros(Instruction &instruction) {

@@ -18,6 +18,7 @@ class SDValue;
 class SelectionDAG;
 class StringRef;
 class TargetLowering;
+class TargetMachine;
 } // namespace llvm
 
 namespace hsaco::workaround {
@@ -29,6 +30,8 @@ void narrowDivisions(llvm::Function &function);
 void splitEdgesOfIrreducibleLoops(llvm::Function &function);
 void avoidScalarCacheAfterAcquire(llvm::Function &function);
 void copyBooleansLeavingInnerLoops(llvm::Function &function);
+void unscaleDynamicAllocas(llvm::Function &function,
+                           const llvm::TargetMachine &machine);
 bool hasBallots(const llvm::Module &module);
 bool mergesBufferElements(llvm::StringRef pass, const llvm::Function &function);
 
@@ -44,6 +47,7 @@ void hideExtendedIndices(llvm::Instruction &instruction);
 void revealExtendedIndices(llvm::Instruction &instruction);
 void keepPhiValuesInTheirBlocks(llvm::Instruction &instruction);
 void padUnusualExtension(llvm::Instruction &instruction);
+void copySignsOfDoublesSingly(llvm::Instruction &instruction);
 void keepSelectOfZeros(llvm::Instruction &instruction);
 void keepFractionOfInfinity(llvm::Instruction &instruction);
 void keepSelectBehindBitcast(llvm::Instruction &instruction);

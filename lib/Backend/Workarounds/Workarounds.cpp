@@ -149,8 +149,9 @@ std::vector<Pass *> workaround::replaceInCodeGenerator(Pass *pass,
               hookLowering(machine, function, selectionHooks);
               avoidScalarCacheAfterAcquire(function);
               copyBooleansLeavingInnerLoops(function);
-              onInstructions(function,
-                             {keepSelectOfZeros, padUnusualExtension});
+              unscaleDynamicAllocas(function, machine);
+              onInstructions(function, {keepSelectOfZeros, padUnusualExtension,
+                                        copySignsOfDoublesSingly});
             }),
             pass};
   }

@@ -36,6 +36,8 @@ struct System {
   const Chip &chipOf(unsigned gpu) const { return *options.targets[gpu].chip; }
 
   const Options options;
+  /// Between hsaco_emulator_begin_profile and its end.
+  std::atomic<bool> isProfiledForClient = false;
   const std::unique_ptr<Memory> memory;
   SignalPool signals{*memory};
   Executables executables;

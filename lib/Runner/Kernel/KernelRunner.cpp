@@ -6,6 +6,7 @@
 #include "Binding.h"
 #include "Npy.h"
 #include "hsaco/Backend/Files.h"
+#include "hsaco/Backend/LlvmInput.h"
 #include "hsaco/CodeObject/CodeObject.h"
 #include "hsaco/CodeObject/Image.h"
 #include "hsaco/Runtime/Module.h"
@@ -37,23 +38,37 @@ struct Output {
 
 bool hsaco::isCodeObjectFile(StringRef contents) { return isImage(contents); }
 
-/// The device to emulate for an image: one that the emulator has, if the image
-/// offers a choice, with the features that the code was built for.
-static Expected<TargetId> chooseEmulatedTarget(StringRef image) {
+static Expected<std::optional<TargetId>>
+statedTarget(const BundleEntry &entry) {
+  Expected<std::optional<TargetId>> target = targetOfEntry(entry);
+  if (!target || *target)
+    return target;
+  // The compiler will report the errors.
+  std::vector<BackendDiagnostic> errors;
+  std::optional<StatedTarget> stated =
+      readStatedTarget({entry.bytes, ""}, *identifySource(entry.bytes), errors);
+  if (!stated || stated->chip.empty())
+    return std::nullopt;
+  return TargetId::parse(stated->chip);
+}
+
+Expected<std::string> hsaco::chooseEmulatedChip(StringRef image) {
   std::vector<TargetId> targets;
   std::string refusal;
-  if (Error error = forEachBundle(image, [&](ArrayRef<BundleEntry> entries) {
-        for (const BundleEntry &entry : entries) {
-          Expected<TargetId> target = CodeObject::readTarget(entry.bytes);
-          if (!target)
-            refusal = toString(target.takeError());
-          else if (!is_contained(targets, *target))
-            targets.push_back(*target);
-        }
-        return Error::success();
-      }))
-    return error;
-  if (targets.empty())
+  auto collect = [&](ArrayRef<BundleEntry> entries) {
+    for (const BundleEntry &entry : entries) {
+      std::optional<TargetId> target;
+      if (Error error = statedTarget(entry).moveInto(target))
+        refusal = toString(std::move(error));
+      else if (target && !is_contained(targets, *target))
+        targets.push_back(*target);
+    }
+    return Error::success();
+  };
+  if (isImage(image) || identifySource(image))
+    if (Error error = forEachBundle(image, collect, /*withSources=*/true))
+      return error;
+  if (targets.empty() && !refusal.empty())
     return makeError("{0}", refusal);
 
   for (const ChipTraits &emulated : ChipTraits::all()) {
@@ -62,10 +77,10 @@ static Expected<TargetId> chooseEmulatedTarget(StringRef image) {
       if (target.chip != &chip && target.chip->name != chip.generic)
         continue;
       target.chip = &chip;
-      return target;
+      return target.str();
     }
   }
-  return targets.front();
+  return targets.empty() ? "" : targets.front().str();
 }
 
 static std::optional<KernelSignature> findSignature(const CodeObject &object,
@@ -118,7 +133,7 @@ chooseKernel(StringRef image, const TargetId &device, StringRef name) {
     }
     return Error::success();
   };
-  if (Error error = forEachObjectFor(device, image, search))
+  if (Error error = forEachLoadableObject(device, image, search))
     return error;
   if (isExact() || meant.size() == 1)
     return std::move(*chosen);
@@ -189,7 +204,10 @@ parseOutputs(const KernelRunOptions &options, ArrayRef<Binding> bindings) {
 static Error launch(Device &device, const LoadedKernel &kernel,
                     const LaunchShape &shape, MutableArrayRef<Binding> bindings,
                     KernelObserver *observer) {
-  KernelLaunch described{device, kernel.kernel->name, shape};
+  auto copy = [&](void *to, const void *from, uint64_t size) {
+    return device.copy(to, from, size);
+  };
+  KernelLaunch described{copy, kernel.kernel->name, shape};
   std::vector<const void *> values;
   std::vector<size_t> sizes;
   for (Binding &binding : bindings) {
@@ -226,8 +244,8 @@ static Error writeOutput(Device &device, const Output &output,
   return writeFile(output.path, contents);
 }
 
-static Error run(Device &device, Module &module, const ChosenKernel &chosen,
-                 const KernelRunOptions &options) {
+static Error run(Device &device, hsaco::Module &module,
+                 const ChosenKernel &chosen, const KernelRunOptions &options) {
   Expected<const LoadedKernel &> kernel = module.findKernel(chosen.kernel.name);
   if (!kernel)
     return kernel.takeError();
@@ -260,12 +278,10 @@ Error hsaco::runKernel(MemoryBufferRef file, const KernelRunOptions &options,
     return makeError("{0}: {1}", file.getBufferIdentifier(),
                      toString(std::move(error)));
   };
-  if (deviceOptions.emulatedChip.empty()) {
-    Expected<TargetId> target = chooseEmulatedTarget(file.getBuffer());
-    if (!target)
-      return inFile(target.takeError());
-    deviceOptions.emulatedChip = target->str();
-  }
+  if (deviceOptions.emulatedChip.empty())
+    if (Error error = chooseEmulatedChip(file.getBuffer())
+                          .moveInto(deviceOptions.emulatedChip))
+      return inFile(std::move(error));
   Expected<Device &> device = Device::open(deviceOptions);
   if (!device)
     return device.takeError();
@@ -273,8 +289,8 @@ Error hsaco::runKernel(MemoryBufferRef file, const KernelRunOptions &options,
       chooseKernel(file.getBuffer(), device->info().target, options.kernel);
   if (!chosen)
     return inFile(chosen.takeError());
-  Expected<std::unique_ptr<Module>> module =
-      Module::load(*device, chosen->bytes.data(), chosen->bytes.size());
+  Expected<std::unique_ptr<hsaco::Module>> module =
+      hsaco::Module::load(*device, chosen->bytes.data(), chosen->bytes.size());
   if (!module)
     return inFile(module.takeError());
 
@@ -283,5 +299,5 @@ Error hsaco::runKernel(MemoryBufferRef file, const KernelRunOptions &options,
     BuryPointer(std::move(*module));
     return error;
   }
-  return Module::unload(std::move(*module));
+  return hsaco::Module::unload(std::move(*module));
 }

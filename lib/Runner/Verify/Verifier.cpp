@@ -5,10 +5,11 @@
 #include "Session.h"
 
 #include "hsaco/Backend/Files.h"
-#include "hsaco/Runtime/Device.h"
-#include "hsaco/Target/Chip.h"
 #include "hsaco/Target/Error.h"
+#include "hsaco/Target/Target.h"
 
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/Dialect/LLVMIR/ROCDLDialect.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -27,6 +28,27 @@ Verifier::State::State(ModuleOp program, VerifyOptions given)
         {"async", "omp"}, op->getName().getDialectNamespace());
   });
   launch.timeoutSeconds = options.timeoutSeconds;
+}
+
+llvm::Expected<reference::Options>
+hsaco::meaningOf(ModuleOp program, const CompileOptions &compile) {
+  llvm::Expected<Target> target = Target::create(
+      compile.chips.empty() ? "" : compile.chips.front(),
+      {compile.features, compile.waveSize, compile.codeObjectVersion});
+  if (!target)
+    return target.takeError();
+  bool isRelaxed = compile.fastMath || compile.daz || compile.unsafeMath ||
+                   compile.finiteOnly || compile.unsafeSqrt;
+  program.walk([&](gpu::GPUModuleOp module) {
+    if (ArrayAttr targets = module.getTargetsAttr())
+      targets.walk([&](ROCDL::ROCDLTargetAttr flags) {
+        isRelaxed |= flags.hasFastMath() || flags.hasDaz() ||
+                     flags.hasFiniteOnly() || flags.hasUnsafeMath() ||
+                     !flags.hasCorrectSqrt();
+      });
+  });
+  return reference::Options{target->waveSize(),
+                            compile.indexBitwidth == 32 ? 32u : 64u, isRelaxed};
 }
 
 Verifier::Verifier(ModuleOp program, VerifyOptions options)
@@ -218,7 +240,7 @@ llvm::Error Verifier::observe(const KernelLaunch &launch,
   llvm::Error errors = llvm::Error::success();
   std::mutex errorsMutex;
   state->memory.emplace([&](void *to, const void *from, uint64_t size) {
-    llvm::Error error = launch.device.copy(to, from, size);
+    llvm::Error error = launch.copy(to, from, size);
     std::lock_guard lock(errorsMutex);
     errors = llvm::joinErrors(std::move(errors), std::move(error));
   });
@@ -254,6 +276,8 @@ llvm::Error Verifier::observe(const KernelLaunch &launch,
                }))
     site.obstacle = "the interpreter cannot read one of its arguments";
 
+  if (launch.hasRunBefore && site.obstacle.empty())
+    state->interpreter.forgetGlobalsOf(site.kernel);
   bool isRight = succeeded(state->beginLaunch(site, words));
   if (isRight && !errors)
     errors = run();

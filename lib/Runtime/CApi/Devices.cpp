@@ -207,6 +207,20 @@ hsaco_error *hsaco_device_synchronize(hsaco_device *device) {
                  [&] { return device->get().synchronize(); });
 }
 
+hsaco_error *hsaco_device_begin_profile(hsaco_device *device) {
+  return guarded(__func__, {device},
+                 [&] { return device->get().beginProfile(); });
+}
+
+hsaco_error *hsaco_device_end_profile(hsaco_device *device, const char **json) {
+  static thread_local std::string text;
+  return guarded(__func__, {device, json}, [&] {
+    Error error = device->get().endProfile().moveInto(text);
+    *json = text.c_str();
+    return error;
+  });
+}
+
 hsaco_error *hsaco_memory_allocate(hsaco_device *device, size_t size,
                                    void **address) {
   return guarded(__func__, {device, address}, [&] {

@@ -10,7 +10,13 @@
 #include "hsaco/hsaco_runtime.h"
 
 struct hsaco_stream {
+  /// Calls `submit`, in order with the HIP stream if there is one.
+  llvm::Error run(llvm::function_ref<llvm::Error(hsaco::Stream &)> submit);
+
   std::unique_ptr<hsaco::Stream> stream;
+  /// `hipStreamSynchronize` and its argument, for a stream that wraps HIP's.
+  int (*waitForHip)(void *) = nullptr;
+  void *hipStream = nullptr;
 };
 
 struct hsaco_device {

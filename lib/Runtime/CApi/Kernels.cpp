@@ -136,8 +136,10 @@ static hsaco_error *launch(const char *function, hsaco_stream *stream,
   return guarded(function, {stream, kernel, grid, block}, [&]() -> Error {
     if (arguments.count && !arguments.sizes)
       return makeError("{0} was given no argument sizes", function);
-    return stream->stream->launch(
-        unwrap(kernel), shapeOf(grid, block, sharedMemoryBytes), arguments);
+    return stream->run([&](Stream &own) {
+      return own.launch(unwrap(kernel), shapeOf(grid, block, sharedMemoryBytes),
+                        arguments);
+    });
   });
 }
 
@@ -159,29 +161,48 @@ hsaco_stream_launch(hsaco_stream *stream, const hsaco_kernel *kernel,
                 {values, sizes, argumentCount});
 }
 
+static Expected<BoundArguments> bindArguments(const Device &device,
+                                              const LoadedKernel &kernel,
+                                              const hsaco_argument *arguments,
+                                              size_t argumentCount) {
+  if (argumentCount && !arguments)
+    return makeError("the arguments are a null pointer");
+  SmallVector<TypedArgument, 8> typed;
+  for (const hsaco_argument &given : ArrayRef(arguments, argumentCount)) {
+    size_t rank = std::max(given.rank, 0);
+    if (rank && !given.sizes)
+      return makeError("a memref argument has no sizes");
+    typed.push_back({given.elementType, given.data, given.bytes,
+                     given.rank >= 0, ArrayRef(given.sizes, rank),
+                     ArrayRef(given.strides, given.strides ? rank : 0)});
+  }
+  return BoundArguments::bind(device, kernel, typed);
+}
+
+hsaco_error *hsaco_kernel_check_arguments(const hsaco_kernel *kernel,
+                                          size_t argumentCount,
+                                          const hsaco_argument *arguments) {
+  return guarded(__func__, {kernel}, [&] {
+    const LoadedKernel &loaded = unwrap(kernel);
+    return bindArguments(*loaded.device, loaded, arguments, argumentCount)
+        .takeError();
+  });
+}
+
 hsaco_error *hsaco_kernel_call(hsaco_stream *stream, const hsaco_kernel *kernel,
                                const uint32_t grid[3], const uint32_t block[3],
                                uint32_t sharedMemoryBytes, size_t argumentCount,
                                const hsaco_argument *arguments) {
   return guarded(__func__, {stream, kernel, grid, block}, [&]() -> Error {
-    if (argumentCount && !arguments)
-      return makeError("hsaco_kernel_call was given no arguments");
     if (Error error = stream->stream->device().checkHealth())
       return error;
-    SmallVector<TypedArgument, 8> typed;
-    for (const hsaco_argument &given : ArrayRef(arguments, argumentCount)) {
-      size_t rank = std::max(given.rank, 0);
-      if (rank && !given.sizes)
-        return makeError("hsaco_kernel_call was given a memref with no sizes");
-      typed.push_back({given.elementType, given.data, given.bytes,
-                       given.rank >= 0, ArrayRef(given.sizes, rank),
-                       ArrayRef(given.strides, given.strides ? rank : 0)});
-    }
-    Expected<BoundArguments> bound =
-        BoundArguments::bind(stream->stream->device(), unwrap(kernel), typed);
+    Expected<BoundArguments> bound = bindArguments(
+        stream->stream->device(), unwrap(kernel), arguments, argumentCount);
     if (!bound)
       return bound.takeError();
-    return stream->stream->launch(
-        unwrap(kernel), shapeOf(grid, block, sharedMemoryBytes), bound->get());
+    return stream->run([&](Stream &own) {
+      return own.launch(unwrap(kernel), shapeOf(grid, block, sharedMemoryBytes),
+                        bound->get());
+    });
   });
 }

@@ -34,8 +34,9 @@ hsaco_stream *hsaco_device_default_stream(hsaco_device *device) {
 }
 
 hsaco_error *hsaco_stream_synchronize(hsaco_stream *stream) {
-  return guarded(__func__, {stream},
-                 [&] { return stream->stream->synchronize(); });
+  return guarded(__func__, {stream}, [&] {
+    return stream->run([&](Stream &own) { return own.synchronize(); });
+  });
 }
 
 hsaco_error *hsaco_stream_is_done(hsaco_stream *stream, int *isDone) {
@@ -45,8 +46,9 @@ hsaco_error *hsaco_stream_is_done(hsaco_stream *stream, int *isDone) {
 
 hsaco_error *hsaco_stream_copy(hsaco_stream *stream, void *to, const void *from,
                                size_t size) {
-  return guarded(__func__, {stream},
-                 [&] { return stream->stream->copy(to, from, size); });
+  return guarded(__func__, {stream}, [&] {
+    return stream->run([&](Stream &own) { return own.copy(to, from, size); });
+  });
 }
 
 hsaco_error *hsaco_stream_copy_strided(hsaco_stream *stream, void *to,
@@ -58,9 +60,10 @@ hsaco_error *hsaco_stream_copy_strided(hsaco_stream *stream, void *to,
   if (rank == 0)
     return hsaco_stream_copy(stream, to, from, elementBytes);
   return guarded(__func__, {stream, toStrides, fromStrides, sizes}, [&] {
-    return stream->stream->copy({to, {toStrides, rank}},
-                                {from, {fromStrides, rank}}, {sizes, rank},
-                                elementBytes);
+    return stream->run([&](Stream &own) {
+      return own.copy({to, {toStrides, rank}}, {from, {fromStrides, rank}},
+                      {sizes, rank}, elementBytes);
+    });
   });
 }
 
@@ -68,14 +71,17 @@ hsaco_error *hsaco_stream_fill(hsaco_stream *stream, void *to,
                                const void *element, size_t elementBytes,
                                size_t count) {
   return guarded(__func__, {stream, element}, [&] {
-    return stream->stream->fill(
-        to, {static_cast<const char *>(element), elementBytes}, count);
+    return stream->run([&](Stream &own) {
+      return own.fill(to, {static_cast<const char *>(element), elementBytes},
+                      count);
+    });
   });
 }
 
 hsaco_error *hsaco_stream_free(hsaco_stream *stream, void *address) {
-  return guarded(__func__, {stream},
-                 [&] { return stream->stream->free(address); });
+  return guarded(__func__, {stream}, [&] {
+    return stream->run([&](Stream &own) { return own.free(address); });
+  });
 }
 
 hsaco_error *hsaco_event_create(hsaco_device *device, hsaco_event **event) {
@@ -88,13 +94,15 @@ hsaco_error *hsaco_event_create(hsaco_device *device, hsaco_event **event) {
 void hsaco_event_destroy(hsaco_event *event) { delete event; }
 
 hsaco_error *hsaco_event_record(hsaco_event *event, hsaco_stream *stream) {
-  return guarded(__func__, {event, stream},
-                 [&] { return stream->stream->record(event->event); });
+  return guarded(__func__, {event, stream}, [&] {
+    return stream->run([&](Stream &own) { return own.record(event->event); });
+  });
 }
 
 hsaco_error *hsaco_stream_wait_event(hsaco_stream *stream, hsaco_event *event) {
-  return guarded(__func__, {stream, event},
-                 [&] { return stream->stream->wait(event->event); });
+  return guarded(__func__, {stream, event}, [&] {
+    return stream->run([&](Stream &own) { return own.wait(event->event); });
+  });
 }
 
 hsaco_error *hsaco_event_synchronize(hsaco_event *event) {

@@ -29,5 +29,7 @@ if count != 1 or current != text:
 # The tools lay their help out by hand, so that it fits one screen.
 for tool in ("hsaco-compile", "hsaco-opt"):
     shown = subprocess.check_output([tool, "--help"], text=True)
+    # It has no effect on kernels alone.
+    shown += " place-buffers" * (tool == "hsaco-compile")
     if missing := [name for name, _, _ in options if name not in shown]:
         sys.exit(f"error: the help of {tool} lacks {', '.join(missing)}")

@@ -211,6 +211,33 @@ TEST_F(CompileTest, ACompilerFollowsItsFilesAndForgetsErrors) {
   EXPECT_THAT(toLlvmIr(compiler, caller), HasSubstr("store i32 43"));
 }
 
+TEST_F(CompileTest, LlvmOptionsDoNotReachACompileOnAnotherThread) {
+  OwningOpRef<ModuleOp> program = parse(R"(
+    gpu.module @m { gpu.func @k(%a: memref<?xindex>, %n: index) kernel {
+      affine.for %i = 0 to %n {
+        %at = arith.muli %i, %n : index
+        memref.store %i, %a[%at] : memref<?xindex>
+      }
+      gpu.return } })");
+  Compiler compiler;
+  options.chips = {"gfx942"};
+  auto expectStores = [&](OptionList llvmOptions, size_t count) {
+    CompileOptions own = options;
+    own.llvmOptions = std::move(llvmOptions);
+    for (int turn = 0; turn < 20; ++turn) {
+      auto modules = compiler.compile(*program, own, OutputKind::LlvmIr);
+      ASSERT_TRUE(succeeded(modules));
+      EXPECT_EQ(
+          StringRef(modules->front().objects.front().bytes).count("store i64"),
+          count);
+    }
+  };
+  std::thread other(expectStores,
+                    OptionList{"-unroll-count=2", "-unroll-runtime"}, 3);
+  expectStores({}, 1);
+  other.join();
+}
+
 /// HSACO_TEST_COMPILES makes the run longer.
 TEST_F(CompileTest, ThreadsShareACompilerWhoseMemoryStaysFlat) {
   Compiler compiler;

@@ -68,9 +68,9 @@ static hsa_status_t checkPinnable(Memory &memory, const void *host,
       peer->kind != MemoryKind::Device)
     return HSA_STATUS_SUCCESS;
   if (Memory::isReadOnly(host, size))
-    return report(
-        {HSA_STATUS_ERROR, "cannot copy from read-only host memory: without "
-                           "SVM, the driver pins it as writable"});
+    return report({HSA_STATUS_ERROR,
+                   "cannot copy from read-only host memory: without SVM, the "
+                   "driver pins it as writable"});
   if (memory.hasUnequalLock(host, size))
     return report({HSA_STATUS_ERROR,
                    "cannot copy a part of locked host memory by its host "

@@ -2,6 +2,7 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Reports/ProfileReport.h"
 #include "Reports/Report.h"
 #include "System.h"
 
@@ -26,6 +27,22 @@ hsa_status_t hsaco_emulator_redirect_reports(
     std::lock_guard guard(queue.callbackMutex);
     queue.reports = {handler, data};
   });
+}
+
+hsa_status_t hsaco_emulator_begin_profile() {
+  HSACO_REQUIRE_SYSTEM();
+  if (system->options.profile || system->isProfiledForClient.exchange(true))
+    return HSA_STATUS_ERROR_OUT_OF_RESOURCES;
+  return HSA_STATUS_SUCCESS;
+}
+
+hsa_status_t hsaco_emulator_end_profile(hsaco_emulator_report_handler handler,
+                                        void *data) {
+  HSACO_REQUIRE_SYSTEM();
+  if (!handler || !system->isProfiledForClient.exchange(false))
+    return HSA_STATUS_ERROR_INVALID_ARGUMENT;
+  handler(takeProfileJson().c_str(), data);
+  return HSA_STATUS_SUCCESS;
 }
 
 hsa_status_t hsaco_emulator_watch_accesses(

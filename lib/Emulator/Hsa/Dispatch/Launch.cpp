@@ -261,7 +261,7 @@ MaybeRefusal Launch::prepare() {
     return refused;
   if (MaybeRefusal refused = checkArguments())
     return refused;
-  if (system.options.profile)
+  if (system.options.profile || system.isProfiledForClient)
     dispatch.profile = profileFor(*this, *system.options.targets[gpu].chip);
   return checkHostcallBuffer();
 }

@@ -12,7 +12,8 @@ using namespace llvm;
 
 namespace hsaco::emulator::hsa {
 
-constexpr Advice mlir{"use gpu.host_register or gpu.alloc",
+constexpr Advice mlir{"use gpu.host_register or gpu.alloc, or compile with "
+                      "--place-buffers",
                       "the one from hsa_amd_memory_lock",
                       "copy it with gpu.memcpy"};
 constexpr Advice hip{"use hipMalloc, hipHostMalloc or hipHostRegister",

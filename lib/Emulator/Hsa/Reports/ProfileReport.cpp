@@ -173,6 +173,25 @@ Profile *profileFor(const Launch &launch, const Chip &chip) {
   return running.profile.get();
 }
 
+std::string takeProfileJson() {
+  Collected &all = collected();
+  std::lock_guard lock(all.mutex);
+  for (const auto &[kernel, running] : all.running)
+    attribute(all, running);
+  retireUnloaded(all);
+  std::vector<KernelCosts> news;
+  for (KernelCosts &kernel : all.kernels) {
+    if (kernel.launches)
+      news.push_back(kernel);
+    kernel.launches = 0;
+    kernel.lines.clear();
+  }
+  std::string json;
+  raw_string_ostream out(json);
+  writeProfileJson(news, out);
+  return json;
+}
+
 void reportProfile(StringRef path, bool isFinal) {
   Collected &all = collected();
   std::lock_guard lock(all.mutex);

@@ -19,6 +19,9 @@ parseProfileSetting(llvm::StringRef text);
 /// Counts a launch that has passed its checks. Returns its `Dispatch::profile`.
 Profile *profileFor(const Launch &launch, const Chip &chip);
 
+/// What has run since the last call.
+std::string takeProfileJson();
+
 /// Prints what has run since the last call, or with a `path` writes all that
 /// the process has run.
 /// Unless `isFinal`, it leaves out code that is still loaded.

@@ -1,4 +1,4 @@
-// Keeps LLVM's other backends out of a statically linked hsaco-compile.
+// Keeps LLVM's other backends out of a binary that links LLVM statically.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 

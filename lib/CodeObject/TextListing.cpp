@@ -2,7 +2,7 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Listing.h"
+#include "hsaco/CodeObject/Listing.h"
 
 #include "llvm/ADT/StringExtras.h"
 

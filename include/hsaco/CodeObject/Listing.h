@@ -1,10 +1,11 @@
-// The two forms of hsaco-inspect's output.
+// Describes code objects, for people or as JSON.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#ifndef HSACO_TOOLS_HSACO_INSPECT_LISTING_H
-#define HSACO_TOOLS_HSACO_INSPECT_LISTING_H
+#ifndef HSACO_CODEOBJECT_LISTING_H
+#define HSACO_CODEOBJECT_LISTING_H
 
+#include "hsaco/CodeObject/Bundle.h"
 #include "hsaco/CodeObject/CodeObject.h"
 #include "hsaco/CodeObject/Signature.h"
 
@@ -19,6 +20,10 @@ struct InspectedObject {
   std::optional<uint64_t> bundle;
   llvm::StringRef entryId;
   std::vector<KernelSignature> signatures;
+
+  /// Takes an unlinked object too, with a warning.
+  static llvm::Expected<InspectedObject> read(const BundleEntry &entry,
+                                              uint64_t bundleIndex);
 
   /// The kernel's MLIR argument types, if they are known.
   std::optional<std::vector<llvm::StringRef>>
@@ -58,4 +63,4 @@ inline llvm::StringRef nameOf(Kernel::Kind kind) {
 
 } // namespace hsaco
 
-#endif // HSACO_TOOLS_HSACO_INSPECT_LISTING_H
+#endif // HSACO_CODEOBJECT_LISTING_H

@@ -1,0 +1,15 @@
+hsaco_add_shared_library(hsaco_compiler Call.cpp Compile.cpp
+  EXPORTS exports.map LINK HsacoCompiler)
+if(HSACO_CAN_LINK_MLIR_STATICALLY)
+  hsaco_link_only_amdgpu(hsaco_compiler)
+else()
+  set_target_properties(hsaco_compiler PROPERTIES HSACO_STATIC_LLVM OFF)
+endif()
+if(HSACO_HAVE_ROCM)
+  target_sources(hsaco_compiler PRIVATE ../../Runner/Verify/CApi.cpp)
+  target_link_libraries(hsaco_compiler PRIVATE HsacoVerifier)
+endif()
+target_include_directories(hsaco_compiler PRIVATE ../..
+  INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
+# It may have threads, so it stays mapped after dlclose.
+target_link_options(hsaco_compiler PRIVATE LINKER:-z,nodelete)
