@@ -14,6 +14,12 @@ from stock import Stock
 
 HERE = Path(__file__).resolve().parent
 CHIP = "gfx942"
+GROWTH = [
+    ("branches", 400, 4000),
+    ("reductions", 20, 200),
+    ("masked", 50, 500),
+    ("contract", 16, 32),
+]
 Timer = Callable[[], Sample]
 
 
@@ -21,6 +27,12 @@ class Bench:
     def __init__(self, build: Path, scratch: Path) -> None:
         self.bin, self.scratch = build / "bin", scratch
         self.peer = Stock(build, scratch)
+
+    def growth(self, kind: str, size: int) -> Path:
+        path = self.scratch / f"{kind}{size}.mlir"
+        command = [sys.executable, str(HERE / "gen_growth.py"), kind, str(size)]
+        path.write_bytes(subprocess.check_output(command))
+        return path
 
     def workload(self, name: str, size: int | None = None) -> Path:
         path = self.scratch / f"{name}{size or ''}.mlir"
@@ -36,6 +48,16 @@ class Bench:
         output = f"--output-dir={self.scratch / source.stem}"
         return lambda: run([self.bin / "hsaco-compile", source, f"--chip={CHIP}", output, *flags])
 
+    def from_python(self, source: Path) -> Timer:
+        """On one core. It waits for its compiler's process, whose time then counts too."""
+        script = (
+            "import hsaco, os, re, sys; os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])\n"
+            "for text in re.findall(r'(?ms)^( *gpu.module .*?^  })', open(sys.argv[1]).read()):\n"
+            f"    hsaco.compile(text, chip='{CHIP}')"
+        )
+        package = {"PYTHONPATH": str(self.bin.parent / "python")}
+        return lambda: run([sys.executable, "-B", "-c", script, source], package)
+
     def as_pass(self, source: Path) -> Timer:
         output = self.scratch / "ours.mlir"
         return lambda: run(
@@ -50,21 +72,38 @@ def row(name: str, result: Comparison) -> list[str]:
         f"{ours.wall:.3f} s",
         f"{peer.wall:.3f} s",
         f"{ratio.wall:.3f}",
+        f"{ratio.cpu:.3f}",
         f"{ours.peak:.0f} / {peer.peak:.0f} MiB",
     ]
 
 
 def against_stock(bench: Bench) -> dict[str, Comparison]:
     results = {}
-    for name, pairs in [("one", 21), ("many", 5), ("fat", 7), ("big", 7)]:
+    for name, pairs in [("sweep", 5), ("many", 5), ("fat", 7), ("big", 7), ("one", 21)]:
         source = bench.workload(name)
         results[name] = compare(bench.ours(source), bench.stock(source), pairs)
     many = bench.workload("many")
     cached = bench.ours(many, f"--cache-dir={bench.scratch / 'cache'}")
     cached()
-    results["many, cache warm"] = compare(cached, bench.stock(many))
-    results["many, as a pass"] = compare(bench.as_pass(many), bench.stock(many))
+    variants = {
+        "cache warm": cached,
+        "as a pass": bench.as_pass(many),
+        "from Python": bench.from_python(many),
+    }
+    for name, timer in variants.items():
+        results[f"many, {name}"] = compare(timer, bench.stock(many), pairs=3)
     return results
+
+
+def cliffs(bench: Bench) -> list[list[str]]:
+    rows = []
+    for kind, small, large in GROWTH:
+        timers = (bench.ours(bench.growth(kind, size)) for size in (large, small))
+        result = compare(next(timers), next(timers), pairs=3)
+        sizes, ours, ratio = f"{kind} {large} over {small}", result.ours, result.ratio
+        costs = f"{ours.cpu:.2f} s", f"{ratio.cpu:.1f}", f"{ours.peak:.0f} MiB", f"{ratio.peak:.1f}"
+        rows.append([sizes, *costs])
+    return rows
 
 
 def scaling(bench: Bench) -> list[list[str]]:
@@ -96,13 +135,14 @@ def first_result(bench: Bench) -> Comparison:
 
 def main() -> None:
     build = Path(sys.argv[1]).resolve()
-    header = ["Workload", "Ours", "Stock", "Ratio", "Peak memory, ours / stock"]
+    header = ["Workload", "Ours", "Stock", "Wall ratio", "CPU ratio", "Peak memory, ours / stock"]
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(build, Path(scratch))
         results = against_stock(bench)
         rows = [row(name, result) for name, result in results.items()]
         print_table(header, rows + [row("saxpy: run, against compile only", first_result(bench))])
         print_table(["Workload", "Ours", "Over the default size", header[-1]], scaling(bench))
+        print_table(["Kernel", "CPU time", "Ratio", "Peak memory", "Ratio"], cliffs(bench))
     ratios = {name: result.ratio.wall for name, result in results.items()}
     (build / "compile-time.svg").write_text(chart.bars("Compile time over stock MLIR's", ratios))
 

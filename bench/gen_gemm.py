@@ -26,7 +26,7 @@ def kernel(is_mfma: bool) -> list[str]:
         f"%at0 = arith.muli %group, %c{width} : index",
         "%at1 = arith.addi %at0, %c16 : index",
     ]
-    for side, axis in ("ay", "bx"):
+    for side, axis in zip("ab", "yx"):
         body.append(f"%{side}block = gpu.block_id {axis}")
         body.append(f"%{side}first = arith.muli %{side}block, %c64 : index")
         for t in TILES:

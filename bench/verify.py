@@ -40,13 +40,12 @@ def cost(program: emulator.Program, count: int) -> list[str]:
 
 def main(build: Path) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        counts = {kernel: count for kernel, (count, _) in emulator.KERNELS.items()}
         measure.print_table(
             ["Kernel", "CPU ms", "Emulator alone", "Over that (at most)", "Cores used"]
             + ["Peak MiB, with / without"],
             [
                 cost(emulator.Program(build, Path(folder), kernel, "gfx942"), count)
-                for kernel, count in {**counts, "arithmetic": 6}.items()
+                for kernel, count in {**emulator.KERNELS, "arithmetic": 6}.items()
             ],
         )
 
