@@ -22,6 +22,7 @@ hsaco_add_library(HsacoBackend
   TargetMachines.cpp
   UserLibrary.cpp
   Workarounds/Addresses.cpp
+  Workarounds/BitCounts.cpp
   Workarounds/BitSources.cpp
   Workarounds/Buffers.cpp
   Workarounds/BytePermutes.cpp

@@ -9,6 +9,7 @@
 #include "Recovery.h"
 #include "TargetMachines.h"
 #include "UserLibrary.h"
+#include "Workarounds/Workarounds.h"
 
 #include "hsaco/Backend/Backend.h"
 
@@ -16,7 +17,8 @@ namespace hsaco {
 
 struct Backend::Impl {
   explicit Impl(BackendOptions options)
-      : options(std::move(options)), machines(this->options.optLevel) {}
+      : options(std::move(options)),
+        machines(workaround::codeGenLevel(this->options)) {}
 
   BackendOptions options;
   TargetMachinePool machines;

@@ -1,4 +1,4 @@
-// Faults that change SCC while an instruction is still to read it.
+// Faults that give an instruction the wrong SCC to read.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
@@ -69,4 +69,40 @@ void workaround::hideValuesComparedTwice(MachineFunction &function) {
   }
   for (MachineOperand *value : repeated)
     hideBehindCopy(*value);
+}
+
+/// A scalar addition takes its carry from a lane mask by testing that for zero.
+/// Logic on masks can leave bits set in inactive lanes.
+void workaround::maskUniformCarries(MachineFunction &function) {
+  MachineRegisterInfo &registers = function.getRegInfo();
+  const TargetSubtargetInfo &chip = function.getSubtarget();
+  const TargetRegisterInfo &info = *chip.getRegisterInfo();
+  for (MachineBasicBlock &block : function) {
+    for (MachineInstr &sum : block) {
+      if (!sum.isPseudo() || sum.getNumExplicitOperands() != 5 ||
+          !is_contained({"S_ADD_CO_PSEUDO", "S_SUB_CO_PSEUDO"}, nameOf(sum)) ||
+          !sum.getOperand(4).isReg())
+        continue;
+      MachineOperand &carry = sum.getOperand(4);
+      Register origin = info.lookThruCopyLike(carry.getReg(), &registers);
+      StringRef source =
+          origin.isVirtual() ? nameOf(*registers.getVRegDef(origin)) : "";
+      if (origin.isPhysical() || source.ends_with("_PSEUDO") ||
+          source.starts_with("S_CSELECT") || source.starts_with("V_"))
+        continue;
+      bool isNarrow = chip.checkFeatures("+wavefrontsize32");
+      MCRegister exec =
+          *find_if(seq(1u, info.getNumRegs()), [&](unsigned number) {
+            return StringRef(info.getName(number)) ==
+                   (isNarrow ? "EXEC_LO" : "EXEC");
+          });
+      Register active = registers.cloneVirtualRegister(carry.getReg());
+      buildBefore(sum, findOpcode(*chip.getInstrInfo(),
+                                  isNarrow ? "S_AND_B32" : "S_AND_B64"))
+          .addDef(active)
+          .addReg(carry.getReg())
+          .addReg(exec);
+      carry.setReg(active);
+    }
+  }
 }

@@ -108,7 +108,10 @@ static void scalarize(BinaryOperator &division,
 void workaround::narrowDivisions(Function &function) {
   SmallVector<BinaryOperator *> divisions;
   for (Instruction &instruction : instructions(function))
-    if (instruction.isIntDivRem() && !isa<Constant>(instruction.getOperand(1)))
+    // Up to 32 bits, a division by a constant becomes a product.
+    if (instruction.isIntDivRem() &&
+        (!isa<Constant>(instruction.getOperand(1)) ||
+         instruction.getType()->getScalarSizeInBits() > 32))
       divisions.push_back(cast<BinaryOperator>(&instruction));
   if (divisions.empty())
     return;
@@ -124,7 +127,8 @@ void workaround::narrowDivisions(Function &function) {
     if (division->getType()->isVectorTy()) {
       scalarize(*division, divisions);
     } else if (isKnownToBeAPowerOfTwo(division->getOperand(1), true, query) &&
-               division->getType()->isIntegerTy(32)) {
+               (division->getType()->isIntegerTy(32) ||
+                isa<Constant>(division->getOperand(1)))) {
       // That is left to the DAG, which makes a shift of it.
     } else if (std::optional<unsigned> bits = faultyWidth(*division, query)) {
       division->replaceAllUsesWith(divideMagnitudes(*division, *bits, query));

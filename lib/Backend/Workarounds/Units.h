@@ -64,6 +64,8 @@ bool isWrongDotProduct(llvm::SelectionDAG &dag, llvm::SDNode *node,
                        llvm::SDValue result);
 bool changesCarryOut(llvm::SelectionDAG &dag, llvm::SDNode *node,
                      llvm::SDValue result);
+bool countsZerosOfWord(llvm::SelectionDAG &dag, llvm::SDNode *node,
+                       llvm::SDValue result);
 bool selectsComparedNan(llvm::SelectionDAG &dag, llvm::SDNode *node,
                         llvm::SDValue result);
 bool widensVectorSign(llvm::SelectionDAG &dag, llvm::SDNode *node,
@@ -89,6 +91,7 @@ void widenHighByteShift(llvm::SelectionDAG &dag, llvm::SDNode *node);
 void keepShiftAndAddDivergent(llvm::SelectionDAG &dag, llvm::SDNode *node);
 
 // On machine code.
+void maskUniformCarries(llvm::MachineFunction &function);
 void foldOrWithOnes(llvm::MachineFunction &function);
 void hideLoopExitCopies(llvm::MachineFunction &function);
 void keepMaximumWithModifier(llvm::MachineFunction &function);

@@ -7,6 +7,7 @@
 #include "SelectionHooks.h"
 #include "Units.h"
 
+#include "hsaco/Backend/Backend.h"
 #include "hsaco/Backend/HostWorkarounds.h"
 
 #include "llvm/CodeGen/MachineFunctionPass.h"
@@ -83,6 +84,12 @@ static void afterAnyOptimizer(Module &module) {
     onInstructions(function, {removeOptimizerFence, roundToBf16Once});
 }
 
+/// The register allocator of level 0 keeps all scalars in the lanes of vector
+/// registers, and can lose a mask that goes round a loop.
+unsigned workaround::codeGenLevel(const BackendOptions &options) {
+  return std::max<unsigned>(options.optLevel, options.avoidMiscompiles);
+}
+
 void workaround::beforeOptimizer(Module &module) {
   beforeAnyOptimizer(module);
   for (Function &function : module) {
@@ -110,8 +117,8 @@ static constexpr SelectionHooks selectionHooks{
     },
     [](SelectionDAG &dag, SDNode *node, SDValue result) {
       return any_of(std::array{isWrongPermutation, isWrongDotProduct,
-                               changesCarryOut, selectsComparedNan,
-                               widensVectorSign},
+                               changesCarryOut, countsZerosOfWord,
+                               selectsComparedNan, widensVectorSign},
                     [&](auto *refuses) { return refuses(dag, node, result); });
     },
     hideRangeOfDividend,
@@ -155,6 +162,8 @@ std::vector<Pass *> workaround::replaceInCodeGenerator(Pass *pass,
             }),
             pass};
   }
+  if (name == "finalize-isel")
+    return {new MachineStep({maskUniformCarries}), pass};
   if (name == "peephole-opt")
     return {new MachineStep({hideValuesComparedTwice}), pass,
             new MachineStep({revealCopies})};

@@ -17,6 +17,7 @@ class TargetMachine;
 } // namespace llvm
 
 namespace hsaco {
+struct BackendOptions;
 struct Chip;
 class Session;
 
@@ -28,6 +29,9 @@ void replaceHalfSine(llvm::Module &library);
 /// Reports inline assembly that LLVM would assemble into something else.
 void refuseSignedDotAlias(const llvm::Module &module, const Chip &chip,
                           Session &session);
+
+/// The level for LLVM's code generator.
+unsigned codeGenLevel(const BackendOptions &options);
 
 void beforeOptimizer(llvm::Module &module);
 void afterOptimizer(llvm::Module &module);
