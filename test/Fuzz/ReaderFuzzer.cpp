@@ -6,6 +6,7 @@
 #include "hsaco/CodeObject/CodeObject.h"
 #include "hsaco/CodeObject/Image.h"
 #include "hsaco/CodeObject/Signature.h"
+#include "hsaco/CodeObject/Source.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -67,6 +68,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     REQUIRE(cantFail(CodeObject::readTarget(bytes)).runsOn(device));
     return Error::success();
   }));
+  consumeError(forEachObjectFor(
+      device, image,
+      [](StringRef bytes) {
+        REQUIRE(identifySource(bytes) ||
+                cantFail(CodeObject::readTarget(bytes)).runsOn(device));
+        return Error::success();
+      },
+      /*withSources=*/true));
   std::optional<uint64_t> measured = expectedToOptional(
       measureImage([&](uint64_t wanted) { return image.take_front(wanted); }));
   REQUIRE(measured.value_or(0) <= size);
