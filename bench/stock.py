@@ -28,6 +28,6 @@ class Stock:
             self.llvm / "mlir-opt",
             f"--pass-pipeline=builtin.module({first_passes}"
             f"rocdl-attach-target{{chip={chip} O=2 abi=500 wave64={wave64}}},"
-            f"gpu.module(convert-gpu-to-rocdl{{chipset={chip} runtime=HIP}},"
+            f"gpu.module(convert-scf-to-cf,convert-gpu-to-rocdl{{chipset={chip} runtime=HIP}},"
             f"reconcile-unrealized-casts),gpu-module-to-binary{{toolkit={self.toolkit}}})",
         ]
