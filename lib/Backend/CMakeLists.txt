@@ -6,6 +6,7 @@ hsaco_add_library(HsacoBackend
   BuiltInDeviceLibs.cpp
   Cache.cpp
   Checks.cpp
+  CodeGenerator.cpp
   Compilation.cpp
   DeviceLibLinker.cpp
   Files.cpp
@@ -13,6 +14,7 @@ hsaco_add_library(HsacoBackend
   LlvmInput.cpp
   LlvmOptions.cpp
   LongBlocks.cpp
+  MaskedAccesses.cpp
   MergeNotes.cpp
   Passes.cpp
   Prepare.cpp

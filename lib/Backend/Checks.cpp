@@ -4,7 +4,6 @@
 
 #include "Checks.h"
 #include "Bitcode.h"
-#include "Passes.h"
 
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/IRBuilder.h"
@@ -175,9 +174,9 @@ static bool compiles(StringRef bitcode, const hsaco::Target &target,
     std::unique_ptr<Module> module =
         cantFail(openBitcode({bitcode, "probe"}, session.context()));
     cantFail(module->materializeAll());
-    machines.with(target, [&](TargetMachine &machine) {
-      emit(*module, machine, CodeGenFileType::ObjectFile,
-           /*avoidMiscompiles=*/false);
+    machines.withGenerator(target, [&](CodeGenerator &generator) {
+      generator.emit(*module, CodeGenFileType::ObjectFile,
+                     /*avoidMiscompiles=*/false);
     });
   });
 }

@@ -121,8 +121,8 @@ std::string Compilation::generateCode(Module &module, CodeGenFileType type,
   std::vector<std::string> intrinsics = usedIntrinsics(module);
   std::string code;
   if (session.attempt([&] {
-        shared.machines.with(target, [&](TargetMachine &machine) {
-          code = emit(module, machine, type, options.avoidMiscompiles);
+        shared.machines.withGenerator(target, [&](CodeGenerator &generator) {
+          code = generator.emit(module, type, options.avoidMiscompiles);
         });
       }))
     return code;

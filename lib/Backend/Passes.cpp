@@ -1,25 +1,31 @@
-// The LLVM pass pipelines.
+// The pipelines of LLVM's optimiser.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Passes.h"
 #include "LongBlocks.h"
+#include "MaskedAccesses.h"
 #include "Workarounds/Workarounds.h"
 
 #include "hsaco/Backend/Backend.h"
 
-#include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
-#include "llvm/IR/Verifier.h"
-#include "llvm/PassInfo.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Target/TargetMachine.h"
 #include "llvm/Transforms/IPO/GlobalDCE.h"
+#include "llvm/Transforms/Scalar/CorrelatedValuePropagation.h"
 #include "llvm/Transforms/Vectorize/SLPVectorizer.h"
 
 using namespace llvm;
+
+/// Whether `pass` would take quadratic time over a function this large.
+static bool isTooLargeFor(StringRef pass, const Function &function) {
+  constexpr size_t mostBlocksWithRanges = 1024;
+  if (pass == CorrelatedValuePropagationPass::name())
+    return function.size() > mostBlocksWithRanges;
+  return pass == SLPVectorizerPass::name() && hsaco::hasLongBlock(function);
+}
 
 static bool shouldRun(StringRef pass, Any unit) {
   const Function *function = nullptr;
@@ -29,8 +35,7 @@ static bool shouldRun(StringRef pass, Any unit) {
     function = *itself;
   // Without LLVM's standard instrumentation, `optnone` is ours to honour.
   return !function ||
-         !(function->hasOptNone() || (pass == SLPVectorizerPass::name() &&
-                                      hsaco::hasLongBlock(*function)));
+         !(function->hasOptNone() || isTooLargeFor(pass, *function));
 }
 
 static void runPipeline(Module &module, TargetMachine &machine,
@@ -117,67 +122,7 @@ void hsaco::optimize(Module &module, TargetMachine &machine,
         return passes;
       },
       options.avoidMiscompiles);
+  for_each(module, expandLongMaskedAccesses);
   if (options.avoidMiscompiles)
     workaround::afterOptimizer(module);
-}
-
-namespace {
-/// Adds our own passes at their places as LLVM adds its code generator's.
-class CodeGenPasses : public legacy::PassManager {
-public:
-  CodeGenPasses(const Module &module, TargetMachine &machine,
-                bool avoidMiscompiles)
-      : module(module), machine(machine), avoidMiscompiles(avoidMiscompiles) {}
-
-  void add(Pass *pass) override {
-    const PassInfo *info = Pass::lookupPassInfo(pass->getPassID());
-    StringRef name = info ? info->getPassArgument() : "";
-    for (Pass *each : avoidMiscompiles
-                          ? hsaco::workaround::replaceInCodeGenerator(
-                                pass, name, module, machine)
-                          : std::vector{pass}) {
-      // The selector would turn invalid IR into wrong code.
-      if (each == pass && name == "amdgpu-isel")
-        PassManager::add(new CheckIr);
-      PassManager::add(each);
-    }
-  }
-
-private:
-  struct CheckIr : FunctionPass {
-    CheckIr() : FunctionPass(id) {}
-    StringRef getPassName() const override { return "Check the IR"; }
-    void getAnalysisUsage(AnalysisUsage &usage) const override {
-      usage.setPreservesAll();
-    }
-    bool runOnFunction(Function &function) override {
-      std::string complaint;
-      raw_string_ostream stream(complaint);
-      if (verifyFunction(function, &stream))
-        reportFatalInternalError("its passes made invalid IR of '" +
-                                 function.getName() + "': " + complaint);
-      return false;
-    }
-    static inline char id = 0;
-  };
-
-  const Module &module;
-  TargetMachine &machine;
-  bool avoidMiscompiles;
-};
-} // namespace
-
-std::string hsaco::emit(Module &module, TargetMachine &machine,
-                        CodeGenFileType type, bool avoidMiscompiles) {
-  SmallString<0> bytes;
-  raw_svector_ostream stream(bytes);
-  {
-    CodeGenPasses passes(module, machine, avoidMiscompiles);
-    passes.add(new TargetLibraryInfoWrapperPass(module.getTargetTriple()));
-    if (machine.addPassesToEmitFile(passes, stream, nullptr, type))
-      reportFatalInternalError(
-          "the AMDGPU backend cannot write this kind of file");
-    passes.run(module);
-  }
-  return bytes.str().str();
 }

@@ -1,13 +1,9 @@
-// Runs LLVM's optimiser and code generator.
+// Runs LLVM's optimiser.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #ifndef HSACO_LIB_BACKEND_PASSES_H
 #define HSACO_LIB_BACKEND_PASSES_H
-
-#include "llvm/Support/CodeGen.h"
-
-#include <string>
 
 namespace llvm {
 class Module;
@@ -25,10 +21,6 @@ void specializeLibraryCode(llvm::Module &module, llvm::TargetMachine &machine);
 
 void optimize(llvm::Module &module, llvm::TargetMachine &machine,
               const BackendOptions &options);
-
-/// Changes `module`, which is of no further use for compiling.
-std::string emit(llvm::Module &module, llvm::TargetMachine &machine,
-                 llvm::CodeGenFileType type, bool avoidMiscompiles);
 
 } // namespace hsaco
 

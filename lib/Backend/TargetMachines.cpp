@@ -37,27 +37,29 @@ std::string hsaco::targetKey(const hsaco::Target &target) {
                  target.codeObjectVersion());
 }
 
-void TargetMachinePool::with(const hsaco::Target &target,
-                             function_ref<void(TargetMachine &)> use) {
+void TargetMachinePool::withGenerator(const hsaco::Target &target,
+                                      function_ref<void(CodeGenerator &)> use) {
   std::string key = targetKey(target);
-  std::unique_ptr<TargetMachine> machine;
+  std::unique_ptr<CodeGenerator> generator;
   {
     std::lock_guard lock(mutex);
-    if (auto &machines = idle[key]; !machines.empty()) {
-      machine = std::move(machines.back());
-      machines.pop_back();
+    if (auto &generators = idle[key]; !generators.empty()) {
+      generator = std::move(generators.back());
+      generators.pop_back();
     }
   }
-  if (!machine) {
+  if (!generator) {
     llvm::TargetOptions options;
     options.MCOptions.AsmVerbose = true;
-    machine.reset(amdgpuBackend().createTargetMachine(
-        Triple(amdgpuTriple), target.chip().name, target.featureString(),
-        options, Reloc::PIC_, std::nullopt, *CodeGenOpt::getLevel(optLevel)));
+    generator = std::make_unique<CodeGenerator>(
+        std::unique_ptr<TargetMachine>(amdgpuBackend().createTargetMachine(
+            Triple(amdgpuTriple), target.chip().name, target.featureString(),
+            options, Reloc::PIC_, std::nullopt,
+            *CodeGenOpt::getLevel(optLevel))));
   }
-  use(*machine);
+  use(*generator);
   std::lock_guard lock(mutex);
-  idle[key].push_back(std::move(machine));
+  idle[key].push_back(std::move(generator));
 }
 
 static std::unique_ptr<MCSubtargetInfo> describe(const Chip &chip) {

@@ -5,10 +5,11 @@
 #ifndef HSACO_LIB_BACKEND_TARGETMACHINES_H
 #define HSACO_LIB_BACKEND_TARGETMACHINES_H
 
+#include "CodeGenerator.h"
+
 #include "hsaco/Target/Target.h"
 
 #include "llvm/ADT/StringMap.h"
-#include "llvm/Target/TargetMachine.h"
 
 #include <mutex>
 
@@ -22,12 +23,17 @@ public:
 
   /// If `use` crashes, its machine is not lent again.
   void with(const Target &target,
-            llvm::function_ref<void(llvm::TargetMachine &)> use);
+            llvm::function_ref<void(llvm::TargetMachine &)> use) {
+    withGenerator(target,
+                  [&](CodeGenerator &generator) { use(generator.machine()); });
+  }
+  void withGenerator(const Target &target,
+                     llvm::function_ref<void(CodeGenerator &)> use);
 
 private:
   unsigned optLevel;
   std::mutex mutex;
-  llvm::StringMap<std::vector<std::unique_ptr<llvm::TargetMachine>>> idle;
+  llvm::StringMap<std::vector<std::unique_ptr<CodeGenerator>>> idle;
 };
 
 /// Distinct for targets that give different code.

@@ -311,6 +311,16 @@ void addExpansion(RewritePatternSet &patterns, StringRef root, Expansion expand,
                                  state, benefit);
 }
 
+void keepRolled(Operation *loop) {
+  MLIRContext *context = loop->getContext();
+  auto unroll = LLVM::LoopUnrollAttr::get(
+      context, /*disable=*/BoolAttr::get(context, true), {}, {}, {}, {}, {},
+      {});
+  loop->setAttr("loop_annotation", LLVM::LoopAnnotationAttr::get(
+                                       context, {}, {}, {}, unroll, {}, {}, {},
+                                       {}, {}, {}, {}, {}, {}, {}, {}));
+}
+
 void applyOnce(Operation *root, const FrozenRewritePatternSet &patterns) {
   SmallVector<Operation *> ops;
   root->walk([&](Operation *op) {

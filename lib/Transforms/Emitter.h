@@ -115,6 +115,9 @@ void addExpansion(mlir::RewritePatternSet &patterns, Function expand,
    ...);
 }
 
+/// Keeps LLVM from unrolling `loop`.
+void keepRolled(mlir::Operation *loop);
+
 /// Calls `visit` with each position in a vector of this shape, in order.
 void forEachPosition(llvm::ArrayRef<int64_t> shape,
                      llvm::function_ref<void(llvm::ArrayRef<int64_t>)> visit);

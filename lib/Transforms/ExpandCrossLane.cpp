@@ -336,6 +336,8 @@ void CrossLane::expand(gpu::AllReduceOp op) {
   Value total = b.loop(b.i32(1), waves, first, [&](Value wave, Value sum) {
     return combiner(sum, load(wave));
   });
+  if (!threads)
+    keepRolled(total.getDefiningOp());
   // If this can run again, no wave may overwrite what another has yet to read.
   if (!isKernel(op->getParentOp()) || !op->getBlock()->isEntryBlock())
     gpu::BarrierOp::create(b);

@@ -5,6 +5,9 @@
 #include "Expansions.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -108,16 +111,25 @@ static void widenFactors(vector::ContractionOp op, Emitter &b) {
   }
 }
 
-Value contractByPoints(vector::ContractionOp op, Value mask, Emitter &b) {
-  widenFactors(op, b);
-  SmallVector<int64_t> bounds;
-  op.getIterationBounds(bounds);
-  SmallVector<AffineMap> maps = op.getIndexingMapsArray();
+/// One point of a contraction.
+static Value accumulate(vector::ContractionOp op, Value left, Value right,
+                        Value old, OpBuilder &b) {
   // Upstream's lowering of sums fuses each product too.
   auto fused = b.getAttr<arith::FastMathFlagsAttr>(
       op.getKind() == vector::CombiningKind::ADD
           ? arith::FastMathFlags::contract
           : arith::FastMathFlags::none);
+  Value product = vector::makeArithReduction(
+      b, op.getLoc(), vector::CombiningKind::MUL, left, right, fused);
+  return vector::makeArithReduction(b, op.getLoc(), op.getKind(), product, old,
+                                    fused);
+}
+
+Value contractByPoints(vector::ContractionOp op, Value mask, Emitter &b) {
+  widenFactors(op, b);
+  SmallVector<int64_t> bounds;
+  op.getIterationBounds(bounds);
+  SmallVector<AffineMap> maps = op.getIndexingMapsArray();
   Value result = op.getAcc();
   bool isScalar = !isa<VectorType>(result.getType());
   forEachPosition(bounds, [&](ArrayRef<int64_t> point) {
@@ -125,11 +137,8 @@ Value contractByPoints(vector::ContractionOp op, Value mask, Emitter &b) {
       return vector::ExtractOp::create(b, vector, maps[map].compose(point));
     };
     Value left = element(op.getLhs(), 0), right = element(op.getRhs(), 1);
-    Value product = vector::makeArithReduction(
-        b, b.getLoc(), vector::CombiningKind::MUL, left, right, fused);
     Value old = isScalar ? result : element(result, 2);
-    Value combined = vector::makeArithReduction(b, b.getLoc(), op.getKind(),
-                                                product, old, fused);
+    Value combined = accumulate(op, left, right, old, b);
     if (mask)
       combined =
           b.select(vector::ExtractOp::create(b, mask, point), combined, old);
@@ -140,13 +149,75 @@ Value contractByPoints(vector::ContractionOp op, Value mask, Emitter &b) {
   return result;
 }
 
+/// The operands of so many products do not stay in registers, and unrolled they
+/// take the register allocator quadratic time.
+static bool needsLoops(vector::ContractionOp op) {
+  constexpr int64_t mostUnrolledPoints = 8192;
+  SmallVector<int64_t> bounds;
+  op.getIterationBounds(bounds);
+  Type element = op.getLhsType().getElementType();
+  return llvm::product_of(bounds) > mostUnrolledPoints &&
+         op.getRhsType().getElementType() == element &&
+         getElementTypeOrSelf(op.getAccType()) == element &&
+         isa<VectorType>(op.getAccType()) && fillsItsBytes(element) &&
+         op->getParentOfType<FunctionOpInterface>();
+}
+
+/// Loops over copies of the operands in private memory.
+static Value contractInLoops(vector::ContractionOp op, Emitter &b) {
+  auto function = op->getParentOfType<FunctionOpInterface>();
+  auto atEntry = OpBuilder::atBlockBegin(&function.front());
+  Attribute space;
+  if (function->getParentOfType<gpu::GPUModuleOp>())
+    space = b.getAttr<gpu::AddressSpaceAttr>(gpu::AddressSpace::Private);
+  Value zero = b.index(0), one = b.index(1);
+  auto copyToStack = [&](Value vector) -> Value {
+    auto type = cast<VectorType>(vector.getType());
+    Value buffer = memref::AllocaOp::create(
+        atEntry, b.getLoc(),
+        MemRefType::get(type.getShape(), type.getElementType(), AffineMap(),
+                        space));
+    vector::StoreOp::create(b, vector, buffer,
+                            SmallVector<Value>(type.getRank(), zero));
+    return buffer;
+  };
+  SmallVector<Value> buffers =
+      llvm::map_to_vector(op->getOperands(), copyToStack);
+
+  SmallVector<int64_t> bounds;
+  op.getIterationBounds(bounds);
+  SmallVector<AffineMap> maps = op.getIndexingMapsArray();
+  auto addPoint = [&](OpBuilder &body, Location loc, ValueRange point) {
+    auto indicesIn = [&](unsigned operand) {
+      return applyPermutationMap<Value>(maps[operand], llvm::to_vector(point));
+    };
+    auto load = [&](unsigned operand) -> Value {
+      return memref::LoadOp::create(body, loc, buffers[operand],
+                                    indicesIn(operand));
+    };
+    Value left = load(0), right = load(1), old = load(2);
+    memref::StoreOp::create(body, loc, accumulate(op, left, right, old, body),
+                            buffers[2], indicesIn(2));
+  };
+  scf::buildLoopNest(
+      b, b.getLoc(), SmallVector<Value>(bounds.size(), zero),
+      llvm::map_to_vector(bounds, [&](int64_t end) { return b.index(end); }),
+      SmallVector<Value>(bounds.size(), one), addPoint);
+  auto type = cast<VectorType>(op.getAccType());
+  return vector::LoadOp::create(b, type, buffers[2],
+                                SmallVector<Value>(type.getRank(), zero));
+}
+
 static bool expand(vector::ContractionOp op, Emitter &b) {
   bool isMasked = isa<vector::MaskOp>(op->getParentOp());
   if (isMasked)
     b.setInsertionPoint(op->getParentOp());
-  if (isMasked || op.getKind() == vector::CombiningKind::ADD)
-    widenFactors(op, b);
-  else
+  widenFactors(op, b);
+  if (isMasked)
+    return true;
+  if (needsLoops(op))
+    b.replaceWith(contractInLoops(op, b));
+  else if (op.getKind() != vector::CombiningKind::ADD)
     b.replaceWith(contractByPoints(op, /*mask=*/{}, b));
   return true;
 }

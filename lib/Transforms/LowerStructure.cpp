@@ -200,13 +200,30 @@ struct LowerStructurePass : impl::LowerStructurePassBase<LowerStructurePass> {
         });
   }
 
-  LogicalResult lowerControlFlow(Operation *root) {
-    return convertDialect<scf::SCFDialect>(
-        root, avoidMiscompiles, [&](RewritePatternSet &patterns) {
-          populateSCFToControlFlowConversionPatterns(patterns);
-          if (avoidMiscompiles)
-            populateIndexSwitchWorkaround(patterns);
-        });
+  /// Each pattern moves the rest of its block to a new one. This driver starts
+  /// at the end, where that rest is short.
+  void lowerControlFlow(Operation *root) {
+    auto populate = [&](RewritePatternSet &patterns) {
+      populateSCFToControlFlowConversionPatterns(patterns);
+      if (avoidMiscompiles)
+        populateIndexSwitchWorkaround(patterns);
+    };
+    auto isStructured = [](Operation *op) {
+      return isa_and_present<scf::SCFDialect>(op->getDialect());
+    };
+    for (Operation *function : functionsWith(root, isStructured)) {
+      SmallVector<Operation *> ops;
+      function->walk([&](Operation *op) {
+        if (isStructured(op) && op->getNumRegions())
+          ops.push_back(op);
+      });
+      (void)applyOpPatternsGreedily(
+          ops,
+          HsacoDialect::cachedPatterns(
+              &getContext(), "scf " + Twine(avoidMiscompiles), populate),
+          GreedyRewriteConfig().enableFolding(false).setStrictness(
+              GreedyRewriteStrictness::ExistingAndNewOps));
+    }
   }
 
   /// Host code has no `chipset`.
@@ -247,8 +264,9 @@ struct LowerStructurePass : impl::LowerStructurePassBase<LowerStructurePass> {
     if (failed(lowerAffine(root)))
       return failure();
     rewrite(root, chipset);
-    if (failed(lowerAffine(root)) || failed(lowerControlFlow(root)))
+    if (failed(lowerAffine(root)))
       return failure();
+    lowerControlFlow(root);
     return chipset ? emulateBufferAtomics(root, *chipset) : success();
   }
 

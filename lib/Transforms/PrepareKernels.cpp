@@ -2,6 +2,7 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Emitter.h"
 #include "KernelFunctions.h"
 
 #include "hsaco/Analysis/Launches.h"
@@ -94,13 +95,7 @@ void keepHeavyLoopsRolled(Operation *function) {
           return matchPattern(control, m_Constant());
         }))
       return;
-    MLIRContext *context = op->getContext();
-    auto unroll = LLVM::LoopUnrollAttr::get(
-        context, /*disable=*/BoolAttr::get(context, true), {}, {}, {}, {}, {},
-        {});
-    loop->setAttr("loop_annotation", LLVM::LoopAnnotationAttr::get(
-                                         context, {}, {}, {}, unroll, {}, {},
-                                         {}, {}, {}, {}, {}, {}, {}, {}, {}));
+    keepRolled(loop);
   });
 }
 

@@ -37,62 +37,73 @@ static bool outlastsBlock(const MachineInstr &access,
 
 using BlockOrder = DenseMap<const MachineBasicBlock *, unsigned>;
 
-/// Whether an unfinished access gets to `wait` over the back edge of a loop,
-/// without passing another such wait.
-static bool guardsBackEdge(const MachineInstr &wait, const BlockOrder &order) {
-  using Place = std::pair<const MachineBasicBlock *, bool /*hasLooped*/>;
+/// Finds the waits like `model` that an unfinished access gets to over the back
+/// edge of a loop, without passing another such wait.
+static void findBackEdgeGuards(MachineInstr &model, const BlockOrder &order,
+                               SmallVectorImpl<MachineInstr *> &guards) {
+  using Place = std::pair<MachineBasicBlock *, bool /*hasLooped*/>;
   std::set<Place> seen;
   SmallVector<Place> pending;
-  auto scan = [&](Place place, MachineBasicBlock::const_instr_iterator end) {
-    auto [block, hasLooped] = place;
-    for (const MachineInstr &earlier :
-         reverse(make_range(block->instr_begin(), end))) {
-      if (earlier.isIdenticalTo(wait))
-        return false;
-      if (hasLooped && !earlier.isBundle() && outlastsBlock(earlier, wait))
-        return true;
-    }
-    for (const MachineBasicBlock *before : block->predecessors())
-      if (Place next(before,
-                     hasLooped || order.lookup(before) >= order.lookup(block));
+  auto leave = [&](MachineBasicBlock *block, bool hasLooped) {
+    for (MachineBasicBlock *after : block->successors())
+      if (Place next(after,
+                     hasLooped || order.lookup(block) >= order.lookup(after));
           seen.insert(next).second)
         pending.push_back(next);
-    return false;
   };
-  bool found = scan({wait.getParent(), false}, wait.getIterator());
-  while (!found && !pending.empty()) {
-    Place place = pending.pop_back_val();
-    found = scan(place, place.first->instr_end());
+  auto isWait = [&](MachineInstr &each) { return each.isIdenticalTo(model); };
+  for (MachineBasicBlock &block : *model.getMF()) {
+    auto last = std::find_if(
+        block.instr_rbegin(), block.instr_rend(), [&](MachineInstr &each) {
+          return isWait(each) ||
+                 (!each.isBundle() && outlastsBlock(each, model));
+        });
+    if (last != block.instr_rend() && !isWait(*last))
+      leave(&block, /*hasLooped=*/false);
   }
-  return found;
+  while (!pending.empty()) {
+    auto [block, hasLooped] = pending.pop_back_val();
+    auto wait = find_if(block->instrs(), isWait);
+    if (wait == block->instr_end())
+      leave(block, hasLooped);
+    else if (hasLooped)
+      guards.push_back(&*wait);
+  }
 }
 
 /// SIInsertWaitcnts drops the "soft" wait of a fence if nothing is under way.
 /// It decides on its first visit of a loop, before it has seen the back edge
 /// (llvm-project#220357), and it does not count a cache write-back (#178316).
 void workaround::keepWaitsOfFences(MachineFunction &function) {
-  SmallVector<MachineInstr *> needed, others;
+  SmallVector<MachineInstr *> needed, models;
   for (MachineBasicBlock &block : function) {
     bool isWritingBack = false;
     for (MachineInstr &instruction : block.instrs()) {
-      if (nameOf(instruction).ends_with("_soft"))
-        (isWritingBack ? needed : others).push_back(&instruction);
-      else
+      if (!nameOf(instruction).ends_with("_soft"))
         isWritingBack = nameOf(instruction) == "BUFFER_WBL2";
+      else if (isWritingBack)
+        needed.push_back(&instruction);
+      else if (none_of(models, [&](MachineInstr *model) {
+                 return instruction.isIdenticalTo(*model);
+               }))
+        models.push_back(&instruction);
     }
   }
-  if (!others.empty() && function.size() > 1) {
+  if (!models.empty() && function.size() > 1) {
     BlockOrder order;
     for (MachineBasicBlock *block :
          ReversePostOrderTraversal<MachineFunction *>(&function))
       order.try_emplace(block, order.size());
-    copy_if(others, std::back_inserter(needed),
-            [&](MachineInstr *wait) { return guardsBackEdge(*wait, order); });
+    for (MachineInstr *model : models)
+      findBackEdgeGuards(*model, order, needed);
   }
 
   const TargetInstrInfo &info = *function.getSubtarget().getInstrInfo();
   static thread_local DenseMap<unsigned, unsigned> hardOpcodes;
   for (MachineInstr *wait : needed) {
+    // A wait can be needed for both reasons.
+    if (!nameOf(*wait).ends_with("_soft"))
+      continue;
     unsigned &hard = hardOpcodes[wait->getOpcode()];
     if (!hard)
       hard = findOpcode(info, nameOf(*wait).rsplit('_').first);

@@ -4,6 +4,7 @@
 
 #include "MachineCode.h"
 #include "Units.h"
+#include "Workarounds.h"
 
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/CodeGen/SelectionDAG.h"

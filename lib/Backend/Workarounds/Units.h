@@ -32,7 +32,6 @@ void avoidScalarCacheAfterAcquire(llvm::Function &function);
 void copyBooleansLeavingInnerLoops(llvm::Function &function);
 void unscaleDynamicAllocas(llvm::Function &function,
                            const llvm::TargetMachine &machine);
-bool hasBallots(const llvm::Module &module);
 bool mergesBufferElements(llvm::StringRef pass, const llvm::Function &function);
 
 // On one instruction, which they may erase.

@@ -134,9 +134,9 @@ static constexpr SelectionHooks selectionHooks{
 
 std::vector<Pass *> workaround::replaceInCodeGenerator(Pass *pass,
                                                        StringRef name,
-                                                       const Module &module,
+                                                       bool hasBallots,
                                                        TargetMachine &machine) {
-  if (name == "amdgpu-uniform-intrinsic-combine" && hasBallots(module)) {
+  if (name == "amdgpu-uniform-intrinsic-combine" && hasBallots) {
     delete pass;
     return {};
   }

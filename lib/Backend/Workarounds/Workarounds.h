@@ -39,12 +39,15 @@ void afterOptimizer(llvm::Module &module);
 /// Whether the optimiser's pass of this name must not run.
 bool skipsInOptimizer(llvm::StringRef pass, const llvm::Function &function);
 
+/// All that the code generator's passes depend on in a module.
+bool hasBallots(const llvm::Module &module);
+
 /// What to run in place of one pass of the code generator, which is mostly that
 /// pass among others. Takes over `pass`, whose argument is `name`. A machine
 /// that has run the result keeps its workarounds.
 std::vector<llvm::Pass *> replaceInCodeGenerator(llvm::Pass *pass,
                                                  llvm::StringRef name,
-                                                 const llvm::Module &module,
+                                                 bool hasBallots,
                                                  llvm::TargetMachine &machine);
 
 } // namespace workaround
