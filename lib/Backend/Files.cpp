@@ -8,11 +8,14 @@
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/xxhash.h"
 
 #include <atomic>
 #include <csignal>
+#include <fcntl.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 using namespace llvm;
@@ -112,6 +115,20 @@ static std::error_code replaceFile(StringRef path, StringRef contents) {
   return error;
 }
 
+/// Replacing a file makes some file systems flush it, which takes longer than
+/// all the rest of a cached compile.
+static bool touchIfEqual(const Twine &path, StringRef contents) {
+  uint64_t size = 0;
+  if (sys::fs::file_size(path, size) || size != contents.size())
+    return false;
+  ErrorOr<std::unique_ptr<MemoryBuffer>> old =
+      MemoryBuffer::getFile(path, /*IsText=*/false,
+                            /*RequiresNullTerminator=*/false,
+                            /*IsVolatile=*/true);
+  return old && (*old)->getBuffer() == contents &&
+         utimensat(AT_FDCWD, path.str().c_str(), nullptr, 0) == 0;
+}
+
 Error hsaco::writeFile(StringRef path, StringRef contents) {
   std::error_code error;
   bool isPipeOrDevice = false;
@@ -120,7 +137,7 @@ Error hsaco::writeFile(StringRef path, StringRef contents) {
     raw_fd_ostream stream(path, error);
     if (!error)
       error = finish(stream, contents);
-  } else {
+  } else if (!touchIfEqual(path, contents)) {
     error = replaceFile(path, contents);
   }
   if (error)
