@@ -149,6 +149,10 @@ int main(int argc, char **argv) {
     if (std::optional<BuiltInDeviceLibs> libraries = builtInDeviceLibs())
       outs() << "\nThe built-in ROCm device libs: NCSA\n\n"
              << libraries->license;
+#ifdef HSACO_HAVE_JEMALLOC
+    extern const char *jemallocLicense;
+    outs() << "\njemalloc: BSD-2-Clause\n\n" << jemallocLicense;
+#endif
     exitTool(Error::success());
   }
   MlirInput input(flags.disableThreading ? 1 : flags.threads.getValue());
