@@ -16,6 +16,8 @@ HERE = Path(__file__).resolve().parent
 CHIP = "gfx942"
 GROWTH = [
     ("branches", 400, 4000),
+    ("cases", 100, 1000),
+    ("chain", 50, 500),
     ("reductions", 20, 200),
     ("masked", 50, 500),
     ("contract", 16, 32),

@@ -14,6 +14,7 @@ hsaco_add_library(HsacoBackend
   LlvmInput.cpp
   LlvmOptions.cpp
   LongBlocks.cpp
+  ManyBranches.cpp
   MaskedAccesses.cpp
   MergeNotes.cpp
   Passes.cpp

@@ -3,6 +3,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "CodeGenerator.h"
+#include "Prepare.h"
 #include "Workarounds/Workarounds.h"
 
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -90,7 +91,7 @@ static bool isAssembly(const Instruction &instruction) {
 /// assembly at the end of a module.
 static bool leavesTraces(const Module &module) {
   return !module.debug_compile_units().empty() ||
-         !module.getModuleInlineAsm().empty() ||
+         hasAssemblyBesideSections(module) ||
          any_of(module, [](const Function &function) {
            return function.getSubprogram() || function.hasUWTable() ||
                   any_of(instructions(function), isAssembly);

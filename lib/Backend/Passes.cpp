@@ -4,6 +4,7 @@
 
 #include "Passes.h"
 #include "LongBlocks.h"
+#include "ManyBranches.h"
 #include "MaskedAccesses.h"
 #include "Workarounds/Workarounds.h"
 
@@ -109,6 +110,7 @@ void hsaco::optimize(Module &module, TargetMachine &machine,
   unsigned level = options.optLevel;
   if (options.avoidMiscompiles)
     workaround::beforeOptimizer(module);
+  for_each(module, hideManyComparisons);
   const OptimizationLevel levels[] = {
       OptimizationLevel::O0, OptimizationLevel::O1, OptimizationLevel::O2,
       OptimizationLevel::O3};
@@ -122,6 +124,7 @@ void hsaco::optimize(Module &module, TargetMachine &machine,
         return passes;
       },
       options.avoidMiscompiles);
+  for_each(module, revealComparisons);
   for_each(module, expandLongMaskedAccesses);
   if (options.avoidMiscompiles)
     workaround::afterOptimizer(module);

@@ -4,6 +4,7 @@
 
 #include "Prepare.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/MDBuilder.h"
@@ -107,4 +108,11 @@ void hsaco::addSection(Module &module, StringRef name, StringRef contents) {
   stream.write_escaped(contents);
   stream << "\"\n.popsection";
   module.appendModuleInlineAsm(text);
+}
+
+bool hsaco::hasAssemblyBesideSections(const Module &module) {
+  return any_of(split(module.getModuleInlineAsm(), '\n'), [](StringRef line) {
+    return !line.empty() && !line.starts_with(".pushsection .hsaco.") &&
+           !line.starts_with(".ascii ") && line != ".popsection";
+  });
 }

@@ -28,6 +28,8 @@ void hideLibraryCode(llvm::Module &module);
 /// Adds a section that is not loaded.
 void addSection(llvm::Module &module, llvm::StringRef name,
                 llvm::StringRef contents);
+/// Whether the module-level assembly has more than `addSection` writes.
+bool hasAssemblyBesideSections(const llvm::Module &module);
 
 } // namespace hsaco
 

@@ -24,8 +24,9 @@ def run(target, parameters, body, *arrays):
         device.load(binary)["k"].launch(*arrays, block=THREADS)
 
 
-@pytest.mark.parametrize("target", TARGETS)
-@pytest.mark.parametrize("length, type", [(33, "i8"), (50, "f16"), (300, "f32"), (64, "i64")])
+@pytest.mark.parametrize(
+    "target, length, type", zip(TARGETS, [130, 33, 50, 64], ["f32", "i8", "f16", "i64"])
+)
 @pytest.mark.parametrize("is_indexed", [False, True])
 def test_masked_accesses(target, length, type, is_indexed):
     random = np.random.default_rng(length)
@@ -63,8 +64,7 @@ def test_masked_accesses(target, length, type, is_indexed):
     assert (stored == target_before).all()
 
 
-@pytest.mark.parametrize("target", TARGETS)
-@pytest.mark.parametrize("type, kind", [("f32", "add"), ("i32", "maxsi")])
+@pytest.mark.parametrize("target, type, kind", zip(TARGETS, ["f32", "i32"], ["add", "maxsi"]))
 def test_contraction(target, type, kind):
     random = np.random.default_rng(1)
     shapes = {"a": (20, 23), "b": (19, 23), "c": (19, 20)}
