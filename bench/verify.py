@@ -14,8 +14,6 @@ from pathlib import Path
 import emulator
 import measure
 
-# The most CPU time over the emulator's.
-TARGET = 50
 PAIRS = 3
 
 
@@ -32,7 +30,7 @@ def cost(program: emulator.Program, count: int) -> list[str]:
         program.kernel,
         f"{1000 * result.ours.cpu:.0f}",
         f"{1000 * result.peer.cpu:.1f}",
-        f"{result.ratio.cpu:.0f} ({TARGET})",
+        f"{result.ratio.cpu:.0f}",
         f"{result.ours.cpu / result.ours.wall:.1f}",
         f"{result.ours.peak:.0f} / {result.peer.peak:.0f}",
     ]
@@ -41,7 +39,7 @@ def cost(program: emulator.Program, count: int) -> list[str]:
 def main(build: Path) -> None:
     with tempfile.TemporaryDirectory() as folder:
         measure.print_table(
-            ["Kernel", "CPU ms", "Emulator alone", "Over that (at most)", "Cores used"]
+            ["Kernel", "CPU ms", "Emulator alone", "Over that", "Cores used"]
             + ["Peak MiB, with / without"],
             [
                 cost(emulator.Program(build, Path(folder), kernel, "gfx942"), count)

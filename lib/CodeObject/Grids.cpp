@@ -31,22 +31,15 @@ std::string hsaco::encodeGrids(ArrayRef<RequiredGrid> grids) {
 Expected<std::vector<RequiredGrid>> hsaco::decodeGrids(StringRef section) {
   std::vector<RequiredGrid> grids;
   MsgPackCursor cursor(section);
-  // Linking several objects puts their records one after another.
-  while (!cursor.atEnd()) {
-    if (int64_t version = cursor.readInteger(); version != formatVersion)
-      cursor.fail("it has format version " + Twine(version) +
-                  ", and this build reads version " + Twine(formatVersion));
-    cursor.readMap([&](StringRef name) {
-      SmallVector<uint32_t, 3> sizes;
-      cursor.readArray([&] { sizes.push_back(cursor.readUInt32()); });
-      if (sizes.size() == 3)
-        grids.push_back({name, {sizes[0], sizes[1], sizes[2]}});
-      else
-        cursor.fail("a grid has 3 sizes, not " + Twine(sizes.size()));
-    });
-  }
-  if (Error error = cursor.takeError())
-    return makeError("cannot read section {0}: {1}", gridSection,
-                     toString(std::move(error)));
+  auto readKernel = [&](StringRef name) {
+    SmallVector<uint32_t, 3> sizes;
+    cursor.readArray([&] { sizes.push_back(cursor.readUInt32()); });
+    if (sizes.size() == 3)
+      grids.push_back({name, {sizes[0], sizes[1], sizes[2]}});
+    else
+      cursor.fail("a grid has 3 sizes, not " + Twine(sizes.size()));
+  };
+  if (Error error = cursor.readSection(gridSection, formatVersion, readKernel))
+    return error;
   return grids;
 }

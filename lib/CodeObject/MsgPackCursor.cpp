@@ -115,3 +115,18 @@ bool MsgPackCursor::readBool() {
     return next().Bool;
   return readInteger() != 0;
 }
+
+Error MsgPackCursor::readSection(StringRef name, int64_t formatVersion,
+                                 function_ref<void(StringRef)> readValue) {
+  // Linking several objects puts their records one after another.
+  while (!atEnd()) {
+    if (int64_t version = readInteger(); version != formatVersion)
+      fail("it has format version " + Twine(version) +
+           ", and this build reads version " + Twine(formatVersion));
+    readMap(readValue);
+  }
+  if (Error error = takeError())
+    return makeError("cannot read section {0}: {1}", name,
+                     toString(std::move(error)));
+  return Error::success();
+}

@@ -35,6 +35,11 @@ public:
   void fail(const llvm::Twine &message);
   llvm::Error takeError() const;
 
+  /// Reads all of one of our own sections: records of a version and a map.
+  llvm::Error
+  readSection(llvm::StringRef name, int64_t formatVersion,
+              llvm::function_ref<void(llvm::StringRef key)> readValue);
+
 private:
   llvm::msgpack::Object next();
   void failExpecting(llvm::StringRef what);

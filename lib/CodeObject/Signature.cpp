@@ -88,20 +88,13 @@ Expected<std::vector<KernelSignature>>
 hsaco::decodeSignatures(StringRef section) {
   std::vector<KernelSignature> kernels;
   MsgPackCursor cursor(section);
-  // Linking several objects puts their records one after another.
-  while (!cursor.atEnd()) {
-    if (int64_t version = cursor.readInteger(); version != formatVersion)
-      cursor.fail("it has format version " + Twine(version) +
-                  ", and this build reads version " + Twine(formatVersion));
-    cursor.readMap([&](StringRef name) {
-      KernelSignature &kernel = kernels.emplace_back();
-      kernel.name = name;
-      cursor.readArray(
-          [&] { kernel.arguments.push_back(readArgument(cursor)); });
-    });
-  }
-  if (Error error = cursor.takeError())
-    return makeError("cannot read section {0}: {1}", signatureSection,
-                     toString(std::move(error)));
+  auto readKernel = [&](StringRef name) {
+    KernelSignature &kernel = kernels.emplace_back();
+    kernel.name = name;
+    cursor.readArray([&] { kernel.arguments.push_back(readArgument(cursor)); });
+  };
+  if (Error error =
+          cursor.readSection(signatureSection, formatVersion, readKernel))
+    return error;
   return kernels;
 }

@@ -166,17 +166,12 @@ class Device:
         return Event(self)
 
 
-class Stream:
-    """Its work runs in order, and may overlap that of others."""
+class _Resource:
+    """A stream or an event, which ends with its device at the latest."""
 
-    def __init__(self, device: Device, hip_stream: int | None = None) -> None:
-        self.device = device
-        if hip_stream is None:
-            handle = api.get("stream_create", device._handle)
-        else:
-            handle = api.get("stream_wrap_hip", device._handle, hip_stream)
-        self._open_handle = handle
-        device._own(self, lambda: api.invoke("stream_destroy", handle))
+    def __init__(self, device: Device, kind: str, handle: int) -> None:
+        self.device, self._kind, self._open_handle = device, kind, handle
+        device._own(self, lambda: api.invoke(f"{kind}_destroy", handle))
 
     @property
     def _handle(self) -> int:
@@ -185,10 +180,21 @@ class Stream:
 
     @property
     def is_done(self) -> bool:
-        return bool(api.get("stream_is_done", self._handle))
+        return bool(api.get(f"{self._kind}_is_done", self._handle))
 
     def synchronize(self) -> None:
-        self.device._wait("stream_synchronize", self._handle)
+        self.device._wait(f"{self._kind}_synchronize", self._handle)
+
+
+class Stream(_Resource):
+    """Its work runs in order, and may overlap that of others."""
+
+    def __init__(self, device: Device, hip_stream: int | None = None) -> None:
+        if hip_stream is None:
+            handle = api.get("stream_create", device._handle)
+        else:
+            handle = api.get("stream_wrap_hip", device._handle, hip_stream)
+        super().__init__(device, "stream", handle)
 
     def record(self) -> Event:
         """A new event that stands for the work so far."""
@@ -199,30 +205,16 @@ class Stream:
         api.call("stream_wait_event", self._handle, event._handle)
 
 
-class Event:
+class Event(_Resource):
     """A point in a stream."""
 
     def __init__(self, device: Device) -> None:
-        self.device = device
-        self._open_handle = handle = api.get("event_create", device._handle)
-        device._own(self, lambda: api.invoke("event_destroy", handle))
-
-    @property
-    def _handle(self) -> int:
-        self.device._check_open()
-        return self._open_handle
-
-    @property
-    def is_done(self) -> bool:
-        return bool(api.get("event_is_done", self._handle))
+        super().__init__(device, "event", api.get("event_create", device._handle))
 
     def record(self, stream: Stream | None = None) -> Event:
         default = api.invoke("device_default_stream", self.device._handle)
         api.call("event_record", self._handle, stream._handle if stream else default)
         return self
-
-    def synchronize(self) -> None:
-        self.device._wait("event_synchronize", self._handle)
 
     def milliseconds_since(self, start: Event) -> float:
         """Waits for both events."""
