@@ -95,8 +95,8 @@ class Compilers:
             most("kernarg_segment_size"),
         )
 
-    def ours(self, program: Path, flag: str) -> Cost:
-        output = run(self.build / "bin/hsaco-opt", program, f"--{flag}=chip={self.chip}")
+    def ours(self, program: Path, flag: str, options: str = "") -> Cost:
+        output = run(self.build / "bin/hsaco-opt", program, f"--{flag}=chip={self.chip} {options}")
         return self.measure(code_objects(output))
 
     def stock(self, program: Path) -> Cost | None:
@@ -141,6 +141,18 @@ def compare_with_stock(compilers: Compilers, folder: Path) -> None:
     print_table(["Program", "Stock", "`gpu-to-hsaco`", "Pipeline"], rows)
 
 
+def cost_of_workarounds(compilers: Compilers, folder: Path) -> None:
+    def instructions(options: str) -> int:
+        costs = (compilers.ours(path, "gpu-to-hsaco", options) for path in folder.glob("*.mlir"))
+        return sum(cost.instructions for cost in costs)
+
+    with_them, without = instructions(""), instructions("avoid-miscompiles=false")
+    print_table(
+        ["Instructions with the workarounds", "Without", "Ratio"],
+        [[str(with_them), str(without), f"{with_them / without:.3f}"]],
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, default=BENCH.parent / "build")
@@ -152,6 +164,7 @@ def main() -> None:
         compilers = Compilers(args.build, Stock(args.build, Path(scratch)), args.chip)
         compare_with_hip(compilers)
         compare_with_stock(compilers, args.programs)
+        cost_of_workarounds(compilers, args.programs)
 
 
 if __name__ == "__main__":

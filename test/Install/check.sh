@@ -24,7 +24,8 @@ try_downstream() {
 
 step "Building the package"
 git clone -q "$root" source
-CCACHE_BASEDIR=$work/source CCACHE_NOHASHDIR=1 build source -DHSACO_BUILD_TESTS=OFF
+CCACHE_BASEDIR=$work/source CCACHE_NOHASHDIR=1 build source -DHSACO_BUILD_TESTS=OFF \
+  ${CI:+-DHSACO_WERROR=ON}
 (cd source/build && quietly cpack)
 mv source/build/*.deb package.deb
 rm -rf source/build

@@ -119,7 +119,8 @@ static const std::string readLds = "ds_read_b32 v4, v1; s_waitcnt 0;";
 
 TEST(Check, ALoadRacesOnlyIfItsValueIsUsed) {
   const char *write = "ds_write_b32 v1, v0";
-  for (auto [use, races] : std::initializer_list<std::pair<std::string, bool>>{
+  for (const auto &[use, races] :
+       std::initializer_list<std::pair<std::string, bool>>{
            {"v_mov_b32 v4, 0; v_mov_b32 v2, v4", false},
            {never + "v_add_u32 v5, 1, v4; v_cndmask_b32 v2, v0, v5, vcc",
             false},
@@ -208,12 +209,12 @@ TEST(Check, FindsRacesInGlobalMemory) {
   std::string scalarLoad =
       "s_load_dword s20, s[4:5]; s_waitcnt 0; v_mov_b32 v2, s20";
   for (bool areWorkgroups : {false, true})
-    for (auto [first, second] : {std::pair(store, load),
-                                 {load, store},
-                                 {store, otherStore},
-                                 {store, add},
-                                 {add, load},
-                                 {store, scalarLoad}})
+    for (const auto &[first, second] : {std::pair(store, load),
+                                        {load, store},
+                                        {store, otherStore},
+                                        {store, add},
+                                        {add, load},
+                                        {store, scalarLoad}})
       EXPECT_EQ(twoOf(areWorkgroups, first, second)->fault().kind,
                 Fault::Kind::GlobalRace)
           << first << second;
@@ -237,13 +238,14 @@ TEST(Check, AcceptsSafeSharingOfGlobalMemory) {
       "poll: global_load_dword v5, v1, s[4:5] offset:64; s_waitcnt 0; "
       "v_cmp_ne_u32 vcc, 1, v5; s_cbranch_vccnz poll;";
   for (bool areWorkgroups : {false, true}) {
-    for (auto [first, second] : {std::pair(load, load),
-                                 {add, add},
-                                 {otherStore, otherStore + load},
-                                 {"global_store_byte v1, v0, s[4:5]",
-                                  "global_store_byte v1, v0, s[4:5] offset:1"},
-                                 {store + ticket, ticket + load},
-                                 {store + raise, await + load}})
+    for (const auto &[first, second] :
+         {std::pair(load, load),
+          {add, add},
+          {otherStore, otherStore + load},
+          {"global_store_byte v1, v0, s[4:5]",
+           "global_store_byte v1, v0, s[4:5] offset:1"},
+          {store + ticket, ticket + load},
+          {store + raise, await + load}})
       EXPECT_EQ(twoOf(areWorkgroups, first, second)->run(), Status::Finished)
           << first << second;
     // Synchronising orders only what came before it.
