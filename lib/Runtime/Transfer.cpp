@@ -48,8 +48,11 @@ Expected<Place> Transfer::locate(const void *first, const CopyLayout &layout,
       device.agent, role);
   if (!lowest)
     return lowest;
-  // A device address that was freed looks pageable. The emulator can tell.
-  if (char byte = 0; lowest->isPageable)
+  // A device address that was freed looks pageable. The emulator can tell. A
+  // byte that a copy has yet to write must not be read, and has been tried.
+  if (char byte = 0;
+      lowest->isPageable &&
+      !system.scheduler.willWrite({lowest->host, lowest->host + 1}))
     if (Error error = copyByHsa(&byte, lowest->host, 1))
       return error;
   return *lowest + -low;

@@ -1,4 +1,5 @@
 // One wave transposes 32 by 32 words through workgroup memory, two rows at a time.
+// REQUIRES: rocm
 // RUN: rm -rf %t && mkdir %t && cd %t
 // DEFINE: %{run} = mlir-rocm-runner %s --device=emulator --chip=gfx942
 
