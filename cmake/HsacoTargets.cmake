@@ -44,9 +44,12 @@ function(hsaco_add_shared_library name)
   set_target_properties(${name} PROPERTIES HSACO_STATIC_LLVM ON LINK_DEPENDS "${script}")
 endfunction()
 
-# Leaves LLVM's other backends out of a target that has a static compiler.
-function(hsaco_link_only_amdgpu target)
-  target_sources(${target} PRIVATE "${PROJECT_SOURCE_DIR}/lib/Backend/OnlyAmdgpu.cpp")
+# For a target that has a static compiler: leaves LLVM's other backends out, and
+# replaces one slow function.
+function(hsaco_tune_static_compiler target)
+  target_sources(${target} PRIVATE "${PROJECT_SOURCE_DIR}/lib/Backend/OnlyAmdgpu.cpp"
+                                   "${PROJECT_SOURCE_DIR}/lib/Backend/InstructionOrder.cpp")
+  target_link_options(${target} PRIVATE LINKER:--wrap=_ZNK4llvm11Instruction11comesBeforeEPKS0_)
   set(unused_symbols _Z18getPollyPluginInfov)
   foreach(backend IN LISTS LLVM_TARGETS_TO_BUILD)
     if(NOT backend STREQUAL AMDGPU)

@@ -8,7 +8,7 @@ if(HSACO_STATIC_COMPILER)
   check_pie_supported()
   set_target_properties(hsaco-compile PROPERTIES
     HSACO_STATIC_LLVM ON POSITION_INDEPENDENT_CODE OFF)
-  hsaco_link_only_amdgpu(hsaco-compile)
+  hsaco_tune_static_compiler(hsaco-compile)
   if(NOT HSACO_SANITIZE)
     target_link_options(hsaco-compile PRIVATE -static-libstdc++ -static-libgcc)
     find_library(HSACO_JEMALLOC libjemalloc.a)

@@ -1,7 +1,7 @@
 hsaco_add_shared_library(hsaco_compiler Call.cpp Compile.cpp
   EXPORTS exports.map LINK HsacoCompiler)
 if(HSACO_CAN_LINK_MLIR_STATICALLY)
-  hsaco_link_only_amdgpu(hsaco_compiler)
+  hsaco_tune_static_compiler(hsaco_compiler)
 else()
   set_target_properties(hsaco_compiler PROPERTIES HSACO_STATIC_LLVM OFF)
 endif()
