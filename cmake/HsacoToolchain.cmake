@@ -70,3 +70,12 @@ add_link_options(LINKER:--as-needed LINKER:--gc-sections)
 if(EXISTS "${LLVM_TOOLS_BINARY_DIR}/ld.lld")
   add_link_options("-B${LLVM_TOOLS_BINARY_DIR}" -fuse-ld=lld)
 endif()
+
+# Empty where the system has no static C++ library, and under a sanitizer, which needs
+# to see each `new`.
+include(CheckLinkerFlag)
+check_linker_flag(CXX "-static-libstdc++;-static-libgcc" HSACO_HAVE_STATIC_CXX)
+set(HSACO_STATIC_CXX_FLAGS "")
+if(HSACO_HAVE_STATIC_CXX AND NOT HSACO_SANITIZE)
+  set(HSACO_STATIC_CXX_FLAGS -static-libstdc++ -static-libgcc)
+endif()

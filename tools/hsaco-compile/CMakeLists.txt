@@ -9,8 +9,8 @@ if(HSACO_STATIC_COMPILER)
   set_target_properties(hsaco-compile PROPERTIES
     HSACO_STATIC_LLVM ON POSITION_INDEPENDENT_CODE OFF)
   hsaco_tune_static_compiler(hsaco-compile)
+  target_link_options(hsaco-compile PRIVATE ${HSACO_STATIC_CXX_FLAGS})
   if(NOT HSACO_SANITIZE)
-    target_link_options(hsaco-compile PRIVATE -static-libstdc++ -static-libgcc)
     find_library(HSACO_JEMALLOC libjemalloc.a)
     find_file(HSACO_JEMALLOC_LICENSE NAMES copyright COPYING NO_DEFAULT_PATH
               PATHS /usr/share/doc/libjemalloc-dev /usr/share/licenses/jemalloc)

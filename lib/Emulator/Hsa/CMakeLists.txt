@@ -39,6 +39,8 @@ set_target_properties(HsacoEmulator PROPERTIES
   SOVERSION 1
   LIBRARY_OUTPUT_DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/hsaco-emulator")
 target_link_options(HsacoEmulator PRIVATE LINKER:-z,nodelete)
+# It is preloaded, so the system's C++ library would shut out a program's newer one.
+target_link_options(HsacoEmulator PRIVATE ${HSACO_STATIC_CXX_FLAGS})
 if(HSACO_SANITIZE)
   # HSA passes AMD's attributes in enums that do not list them.
   target_compile_options(HsacoEmulator PRIVATE -fno-sanitize=enum)
