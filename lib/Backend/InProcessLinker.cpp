@@ -119,8 +119,6 @@ Expected<std::string> hsaco::linkInProcess(ArrayRef<std::string> objects,
   int finished = descriptors.emplace_back(eventfd(0, EFD_CLOEXEC));
   if (finished < 0)
     return systemError();
-  std::string linked;
-  std::thread reader([&] { drain(ends[0], finished, linked); });
 
   // lld opens this anew, and so it blocks where our own ends do not.
   std::string output = pathOf(ends[1]);
@@ -128,10 +126,16 @@ Expected<std::string> hsaco::linkInProcess(ArrayRef<std::string> objects,
   append_range(arguments, flags);
   for (const std::string &path : paths)
     arguments.push_back(path.c_str());
-  Error linkError = runLld(arguments);
-  eventfd_write(finished, 1);
-  reader.join();
-  if (linkError)
-    return linkError;
+  // lld frees its input sections only when its thread ends.
+  std::optional<Error> linkError;
+  std::thread linker([&] {
+    linkError.emplace(runLld(arguments));
+    eventfd_write(finished, 1);
+  });
+  std::string linked;
+  drain(ends[0], finished, linked);
+  linker.join();
+  if (*linkError)
+    return std::move(*linkError);
   return linked;
 }

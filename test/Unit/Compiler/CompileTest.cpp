@@ -264,7 +264,8 @@ TEST_F(CompileTest, ThreadsShareACompilerWhoseMemoryStaysFlat) {
     std::thread other(compileSome, 2 * round * perThread, perThread);
     compileSome((2 * round + 1) * perThread, perThread);
     other.join();
-    return mallinfo2().uordblks;
+    struct mallinfo2 heap = mallinfo2();
+    return heap.uordblks + heap.hblkhd;
   };
   const char *wanted = std::getenv("HSACO_TEST_COMPILES");
   unsigned rounds = (wanted ? std::atoi(wanted) : 100) / (2 * perThread);
