@@ -71,10 +71,9 @@ static Dimensions readDimensions(std::va_list values, int64_t rank,
   return dimensions;
 }
 
-/// The bytes from a memref's base pointer, which is what kernels are given, to
-/// its last element.
-static std::pair<char *, uint64_t>
-extentOf(int64_t rank, const MemRefHeader *memref, int64_t elementBytes) {
+std::pair<char *, uint64_t>
+hsaco::extentOf(int64_t rank, const void *descriptor, int64_t elementBytes) {
+  const auto *memref = static_cast<const MemRefHeader *>(descriptor);
   const auto *sizes = reinterpret_cast<const int64_t *>(memref + 1);
   int64_t lowest = memref->offset, highest = memref->offset;
   for (auto [size, stride] :
@@ -113,11 +112,12 @@ const LoadedKernel *mgpuModuleGetFunction(Binary *binary, const char *name) {
   return &findKernel(binary, name);
 }
 
-void mgpuLaunchKernel(const LoadedKernel *kernel, intptr_t gridX,
-                      intptr_t gridY, intptr_t gridZ, intptr_t blockX,
-                      intptr_t blockY, intptr_t blockZ, int32_t sharedBytes,
-                      void *stream, void **values, void **, size_t count) {
-  launch(kernel, {{gridX, gridY, gridZ}, {blockX, blockY, blockZ}, sharedBytes},
+void mgpuLaunchKernel(void *kernel, intptr_t gridX, intptr_t gridY,
+                      intptr_t gridZ, intptr_t blockX, intptr_t blockY,
+                      intptr_t blockZ, int32_t sharedBytes, void *stream,
+                      void **values, void **, size_t count) {
+  launch(static_cast<const LoadedKernel *>(kernel),
+         {{gridX, gridY, gridZ}, {blockX, blockY, blockZ}, sharedBytes},
          {values, nullptr, count}, stream);
 }
 
@@ -250,13 +250,13 @@ void mgpuMemHostUnregister(void *address) {
   checkAfterPending(currentDevice().checkHealth());
 }
 
-void mgpuMemHostRegisterMemRef(int64_t rank, const MemRefHeader *memref,
+void mgpuMemHostRegisterMemRef(int64_t rank, const void *memref,
                                int64_t elementBytes) {
   auto [start, size] = extentOf(rank, memref, elementBytes);
   mgpuMemHostRegister(start, size);
 }
 
-void mgpuMemHostUnregisterMemRef(int64_t rank, const MemRefHeader *memref,
+void mgpuMemHostUnregisterMemRef(int64_t rank, const void *memref,
                                  int64_t elementBytes) {
   mgpuMemHostUnregister(extentOf(rank, memref, elementBytes).first);
 }

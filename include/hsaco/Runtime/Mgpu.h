@@ -23,6 +23,11 @@ std::vector<DeviceInfo> mgpuDevices();
 /// The name and address of every mgpu* function.
 llvm::ArrayRef<std::pair<llvm::StringRef, void *>> mgpuFunctions();
 
+/// The bytes that registering a memref covers: from its base pointer, which is
+/// what kernels are given, to its last element.
+std::pair<char *, uint64_t> extentOf(int64_t rank, const void *descriptor,
+                                     int64_t elementBytes);
+
 /// Waits for all pending work and flushes its output. If any of it failed,
 /// prints the error and ends the process with status 1.
 void finishMgpu();

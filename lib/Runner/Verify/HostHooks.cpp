@@ -108,34 +108,18 @@ static void fillMemory(void *to, Word value, size_t count, void *stream) {
   verifier->memory->noteWritten(rangeOf(to, count * sizeof(Word)));
 }
 
-/// The memory from a memref's aligned pointer, which kernels are given, to its
-/// last element. The words are two pointers, the offset, the sizes, the
-/// strides.
-static Allocations::Range rangeOf(int64_t rank, const int64_t *memref,
-                                  int64_t elementBytes) {
-  int64_t first = memref[2], last = memref[2];
-  for (auto [size, stride] :
-       zip(ArrayRef(memref + 3, rank), ArrayRef(memref + 3 + rank, rank))) {
-    if (size <= 0)
-      return {uint64_t(memref[1]), uint64_t(memref[1])};
-    (stride < 0 ? first : last) += (size - 1) * stride;
-  }
-  return {
-      uint64_t(memref[1] + std::min<int64_t>(first, 0) * elementBytes),
-      uint64_t(memref[1] + (std::max<int64_t>(last, 0) + 1) * elementBytes)};
-}
-
-static void registerMemRef(int64_t rank, const int64_t *memref,
+static void registerMemRef(int64_t rank, const void *memref,
                            int64_t elementBytes) {
   original<registerMemRef>(rank, memref, elementBytes);
-  verifier->memory->add(rangeOf(rank, memref, elementBytes), Kind::Registered,
+  auto [start, size] = extentOf(rank, memref, elementBytes);
+  verifier->memory->add(rangeOf(start, size), Kind::Registered,
                         /*isNew=*/false);
 }
 
-static void unregisterMemRef(int64_t rank, const int64_t *memref,
+static void unregisterMemRef(int64_t rank, const void *memref,
                              int64_t elementBytes) {
-  verifier->memory->remove(rangeOf(rank, memref, elementBytes).begin,
-                           Kind::Registered);
+  char *start = extentOf(rank, memref, elementBytes).first;
+  verifier->memory->remove(reinterpret_cast<uint64_t>(start), Kind::Registered);
   original<unregisterMemRef>(rank, memref, elementBytes);
 }
 
