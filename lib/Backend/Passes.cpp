@@ -16,15 +16,19 @@
 #include "llvm/Target/TargetMachine.h"
 #include "llvm/Transforms/IPO/GlobalDCE.h"
 #include "llvm/Transforms/Scalar/CorrelatedValuePropagation.h"
+#include "llvm/Transforms/Scalar/LoopLoadElimination.h"
+#include "llvm/Transforms/Vectorize/LoopVectorize.h"
 #include "llvm/Transforms/Vectorize/SLPVectorizer.h"
 
 using namespace llvm;
 
 /// Whether `pass` would take quadratic time over a function this large.
 static bool isTooLargeFor(StringRef pass, const Function &function) {
-  constexpr size_t mostBlocksWithRanges = 1024;
-  if (pass == CorrelatedValuePropagationPass::name())
-    return function.size() > mostBlocksWithRanges;
+  constexpr size_t mostBlocks = 1024;
+  if (is_contained({CorrelatedValuePropagationPass::name(),
+                    LoopLoadEliminationPass::name(), LoopVectorizePass::name()},
+                   pass))
+    return function.size() > mostBlocks;
   return pass == SLPVectorizerPass::name() && hsaco::hasLongBlock(function);
 }
 
