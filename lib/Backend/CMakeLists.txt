@@ -37,6 +37,7 @@ hsaco_add_library(HsacoBackend
   Workarounds/DynamicStack.cpp
   Workarounds/HalfPrecision.cpp
   Workarounds/InstCombine.cpp
+  Workarounds/LaneMasks.cpp
   Workarounds/MachineCode.cpp
   Workarounds/MemoryOrder.cpp
   Workarounds/Nans.cpp

@@ -11,13 +11,25 @@ namespace hsaco {
 
 inline constexpr llvm::StringLiteral optimizerFenceMark = "hsaco.fence";
 
-inline void fenceFromOptimizer(llvm::Use &operand) {
-  llvm::IRBuilder<> builder(llvm::cast<llvm::Instruction>(operand.getUser()));
+inline llvm::CallInst *createOptimizerFence(llvm::Value *value,
+                                            llvm::Instruction *before) {
   llvm::CallInst *fence =
-      builder.CreateArithmeticFence(operand, operand->getType());
+      llvm::IRBuilder<>(before).CreateArithmeticFence(value, value->getType());
   fence->addFnAttr(
-      llvm::Attribute::get(builder.getContext(), optimizerFenceMark));
-  operand = fence;
+      llvm::Attribute::get(value->getContext(), optimizerFenceMark));
+  return fence;
+}
+
+inline void fenceFromOptimizer(llvm::Use &operand) {
+  operand = createOptimizerFence(
+      operand, llvm::cast<llvm::Instruction>(operand.getUser()));
+}
+
+inline void fenceResultFromOptimizer(llvm::Instruction &instruction) {
+  llvm::CallInst *fence =
+      createOptimizerFence(&instruction, instruction.getNextNode());
+  instruction.replaceUsesWithIf(
+      fence, [&](llvm::Use &use) { return use.getUser() != fence; });
 }
 
 /// The code generator needs no such fence, and cannot select a uniform one.

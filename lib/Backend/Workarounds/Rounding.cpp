@@ -1,25 +1,27 @@
-// Faults in rounding to and from bf16.
+// Faults in rounding to and from 16-bit floats.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "OptimizerFence.h"
 #include "Units.h"
 
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/KnownBits.h"
 
 using namespace llvm;
 using namespace hsaco;
 
-static bool widensBf16(const Module &module) {
-  return any_of(module, [](const Function &function) {
-    return any_of(instructions(function), [](const Instruction &instruction) {
+static bool widens(const Module &module, Type::TypeID format) {
+  return any_of(module, [&](const Function &function) {
+    return any_of(instructions(function), [&](const Instruction &instruction) {
       return isa<FPExtInst>(instruction) && instruction.getOperand(0)
-                                                ->getType()
-                                                ->getScalarType()
-                                                ->isBFloatTy();
+                                                    ->getType()
+                                                    ->getScalarType()
+                                                    ->getTypeID() == format;
     });
   });
 }
@@ -28,7 +30,7 @@ static bool widensBf16(const Module &module) {
 /// that has as many digits as the operands. It forgets that f16 lacks the range
 /// of bf16. Inlining can bring the two together, so the whole module counts.
 void workaround::fenceNarrowingOfBf16(Module &module) {
-  if (!widensBf16(module))
+  if (!widens(module, Type::BFloatTyID))
     return;
   for (Function &function : module) {
     for (Instruction &narrowing : instructions(function)) {
@@ -42,6 +44,29 @@ void workaround::fenceNarrowingOfBf16(Module &module) {
       fenceFromOptimizer(narrowing.getOperandUse(0));
     }
   }
+}
+
+static bool convertsWideInteger(const Value *value, const DataLayout &layout) {
+  if (!isa<SIToFPInst, UIToFPInst>(value))
+    return false;
+  const Value *integer = cast<CastInst>(value)->getOperand(0);
+  return (isa<SIToFPInst>(value)
+              ? ComputeMaxSignificantBits(integer, layout)
+              : computeKnownBits(integer, layout).countMaxActiveBits()) > 16;
+}
+
+/// InstCombine takes an integer with few significant bits to be exact in f16,
+/// however large it is. Widened again, it then is no infinity.
+void workaround::fenceIntegersBeyondHalf(Module &module) {
+  if (!widens(module, Type::HalfTyID))
+    return;
+  for (Function &function : module)
+    for (Instruction &half : instructions(function))
+      if (half.getType()->getScalarType()->isHalfTy() &&
+          convertsWideInteger(isa<FPTruncInst>(half) ? half.getOperand(0)
+                                                     : &half,
+                              module.getDataLayout()))
+        fenceResultFromOptimizer(half);
 }
 
 /// `a * b + c` in f64, rounded to odd, which a second rounding cannot spoil.

@@ -82,6 +82,8 @@ public:
 private:
   static SDValue combine(const TargetLowering *self, SDNode *node,
                          TargetLowering::DAGCombinerInfo &info) {
+    if (instance->hooks.skipsCombine(node))
+      return {};
     SDValue result = instance->table.inherited<decltype(combine)>(
         &TargetLowering::PerformDAGCombine)(self, node, info);
     // A combine that returns its node has already changed the DAG.

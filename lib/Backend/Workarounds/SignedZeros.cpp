@@ -42,16 +42,40 @@ bool workaround::widensVectorSign(SelectionDAG &, SDNode *node,
              result.getScalarValueSizeInBits();
 }
 
+/// The negation of words that were cast to floats flips the last word alone, as
+/// if they made one f64.
+bool workaround::negatesPackedWords(const SDNode *node) {
+  return node->getOpcode() == ISD::FNEG && node->getValueType(0).isVector() &&
+         node->getOperand(0).getOpcode() == ISD::BITCAST &&
+         node->getOperand(0).getOperand(0).getOpcode() == ISD::BUILD_VECTOR;
+}
+
+/// `min(max(x, +0), -0)` becomes a median, which is +0 for a positive x.
+bool workaround::clampsBetweenZeros(SelectionDAG &dag, SDNode *,
+                                    SDValue result) {
+  return isAmdgpuNode(dag, result, "FMED3") &&
+         count_if(result->op_values(), [](SDValue operand) {
+           const auto *constant = dyn_cast<ConstantFPSDNode>(operand);
+           return constant && constant->isZero();
+         }) > 1;
+}
+
 /// The combine that takes the signs of a vector of f64 from its upper words
-/// makes a type that does not exist for some lengths, and then drops the
-/// result.
+/// makes a type that does not exist for some lengths, and then drops the result
+/// or crashes. It looks through conversions of the signs.
 void workaround::copySignsOfDoublesSingly(Instruction &instruction) {
   using namespace PatternMatch;
   auto *type = dyn_cast<FixedVectorType>(instruction.getType());
   Value *magnitudes = nullptr, *signs = nullptr;
-  if (!type || !type->getElementType()->isDoubleTy() ||
+  if (!type ||
       !match(&instruction, m_CopySign(m_Value(magnitudes), m_Value(signs))))
     return;
+  const Value *source = signs;
+  while (!source->getType()->getScalarType()->isDoubleTy()) {
+    if (!isa<FPTruncInst, FPExtInst>(source))
+      return;
+    source = cast<CastInst>(source)->getOperand(0);
+  }
   IRBuilder<> builder(&instruction);
   Value *result = PoisonValue::get(type);
   for (unsigned lane : seq(type->getNumElements())) {

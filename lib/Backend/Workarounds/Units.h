@@ -25,6 +25,7 @@ namespace hsaco::workaround {
 
 // On IR.
 void fenceNarrowingOfBf16(llvm::Module &module);
+void fenceIntegersBeyondHalf(llvm::Module &module);
 void avoidHalfRegisters(llvm::Function &function);
 void narrowDivisions(llvm::Function &function);
 void splitEdgesOfIrreducibleLoops(llvm::Function &function);
@@ -56,6 +57,9 @@ void keepMaskedThreadIdDivergent(llvm::Instruction &instruction);
 void forbidShortDivisionWithRemainder(llvm::TargetLowering &lowering);
 void forbidConversionsInMemory(llvm::TargetLowering &lowering);
 
+// On a node that the target is about to combine. True stops it.
+bool negatesPackedWords(const llvm::SDNode *node);
+
 // On what the target's DAG combine made of `node`. True discards it.
 bool isWrongPermutation(llvm::SelectionDAG &dag, llvm::SDNode *node,
                         llvm::SDValue result);
@@ -69,6 +73,8 @@ bool selectsComparedNan(llvm::SelectionDAG &dag, llvm::SDNode *node,
                         llvm::SDValue result);
 bool widensVectorSign(llvm::SelectionDAG &dag, llvm::SDNode *node,
                       llvm::SDValue result);
+bool clampsBetweenZeros(llvm::SelectionDAG &dag, llvm::SDNode *node,
+                        llvm::SDValue result);
 
 // On a node that the target is about to lower. Returns the one to lower.
 llvm::SDValue hideRangeOfDividend(llvm::SelectionDAG &dag, llvm::SDValue value);
@@ -91,6 +97,8 @@ void keepShiftAndAddDivergent(llvm::SelectionDAG &dag, llvm::SDNode *node);
 
 // On machine code.
 void maskUniformCarries(llvm::MachineFunction &function);
+void labelMasksInLoops(llvm::MachineFunction &function);
+void removeLabelsOfMasks(llvm::MachineFunction &function);
 void foldOrWithOnes(llvm::MachineFunction &function);
 void hideLoopExitCopies(llvm::MachineFunction &function);
 void keepMaximumWithModifier(llvm::MachineFunction &function);

@@ -74,6 +74,7 @@ static Pass *onInstructions(void (*step)(Instruction &)) {
 
 static void beforeAnyOptimizer(Module &module) {
   fenceNarrowingOfBf16(module);
+  fenceIntegersBeyondHalf(module);
   for (Function &function : module)
     onInstructions(function, {keepMaskedLoadInPlace, splitProductOfOddLength,
                               clampExponent, fenceComparisonOfConverted});
@@ -115,10 +116,12 @@ static constexpr SelectionHooks selectionHooks{
       forbidConversionsInMemory(lowering);
       forbidShortDivisionWithRemainder(lowering);
     },
+    negatesPackedWords,
     [](SelectionDAG &dag, SDNode *node, SDValue result) {
       return any_of(std::array{isWrongPermutation, isWrongDotProduct,
                                changesCarryOut, countsZerosOfWord,
-                               selectsComparedNan, widensVectorSign},
+                               selectsComparedNan, widensVectorSign,
+                               clampsBetweenZeros},
                     [&](auto *refuses) { return refuses(dag, node, result); });
     },
     hideRangeOfDividend,
@@ -164,6 +167,9 @@ std::vector<Pass *> workaround::replaceInCodeGenerator(Pass *pass,
   }
   if (name == "finalize-isel")
     return {new MachineStep({maskUniformCarries}), pass};
+  if (name == "machine-cse")
+    return {new MachineStep({labelMasksInLoops}), pass,
+            new MachineStep({removeLabelsOfMasks})};
   if (name == "peephole-opt")
     return {new MachineStep({hideValuesComparedTwice}), pass,
             new MachineStep({revealCopies})};

@@ -167,15 +167,18 @@ struct PlainTransfer {
 
 /// If the only user of an n-D read is an insert, MLIR 22 builds the rows in the
 /// insert's destination, at the place of the read. It does not check that the
-/// destination exists there, or that it is not the read itself.
-static bool feedsLaterDestination(vector::TransferReadOp op) {
+/// destination and the position exist there, or that the destination is not the
+/// read itself, and it leaves rows that are out of bounds without their
+/// padding.
+static bool cannotBuildInDestination(vector::TransferReadOp op) {
   if (op.getVectorType().getRank() < 2 || !op->hasOneUse())
     return false;
   auto insert = dyn_cast<vector::InsertOp>(*op->user_begin());
   if (!insert)
     return false;
   Operation *destination = insert.getDest().getDefiningOp();
-  return insert->getBlock() != op->getBlock() ||
+  return op.hasOutOfBoundsDim() || insert.hasDynamicPosition() ||
+         insert->getBlock() != op->getBlock() ||
          (destination && destination->getBlock() == op->getBlock() &&
           !destination->isBeforeInBlock(op));
 }
@@ -183,7 +186,7 @@ static bool feedsLaterDestination(vector::TransferReadOp op) {
 static bool lowerRead(vector::TransferReadOp op, Emitter &b) {
   if (!isa<MemRefType>(op.getShapedType()))
     return false;
-  if (mustGoByElements(op) || feedsLaterDestination(op)) {
+  if (mustGoByElements(op) || cannotBuildInDestination(op)) {
     Value result = b.zero(op.getVectorType());
     forEachAccess(op, b, [&](auto position, auto indices, Value condition) {
       Value element =

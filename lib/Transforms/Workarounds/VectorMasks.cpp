@@ -5,7 +5,8 @@
 // MLIR 22 gives the masked-off lanes of a float maximum or minimum the value
 // -1.4e-45 or the like, drops the own mask and pass-through of a masked gather,
 // masks contractions of one kind only, and ignores the accumulator of a
-// reduction over no dimension (llvm/llvm-project 129415).
+// reduction over no dimension (llvm/llvm-project 129415). It starts a sum with
+// no accumulator at +0, so that -0 + -0 is +0.
 
 #include "../Expansions.h"
 #include "Workarounds.h"
@@ -62,8 +63,15 @@ static void fillMaskedOff(OpOperand &source, Value mask, Value filler,
                vector::BroadcastOp::create(b, source.get().getType(), filler)));
 }
 
+static bool startsAtPositiveZero(vector::ReductionOp op) {
+  return !op.getAcc() && op.getKind() == CombiningKind::ADD &&
+         isa<FloatType>(op.getType());
+}
+
 static void applyMask(vector::ReductionOp op, Value mask, Emitter &b) {
   Type type = op.getType();
+  if (startsAtPositiveZero(op))
+    op.getAccMutable().assign(identityOf(op.getKind(), type, b));
   bool isAnyValueNeutral = isIdempotent(op.getKind());
   Value filler = isAnyValueNeutral ? op.getAcc() : Value();
   if (!filler) {
@@ -166,7 +174,18 @@ static bool reduceNoDimension(vector::MultiDimReductionOp op, Emitter &b) {
   return true;
 }
 
+static bool sumFromNegativeZero(vector::ReductionOp op, Emitter &b) {
+  if (!startsAtPositiveZero(op) || isa<vector::MaskOp>(op->getParentOp()))
+    return false;
+  Value sum = vector::ReductionOp::create(
+      b, op.getKind(), op.getVector(),
+      identityOf(op.getKind(), op.getType(), b), op.getFastmath());
+  b.replaceWith(sum);
+  return true;
+}
+
 void populateVectorMaskWorkarounds(RewritePatternSet &patterns) {
+  addExpansion<vector::ReductionOp>(patterns, sumFromNegativeZero);
   addExpansion<vector::MaskOp>(patterns, removeMask);
   addExpansion<vector::MultiDimReductionOp>(patterns, reduceNoDimension);
 }

@@ -15,7 +15,8 @@ namespace hsaco {
 
 // For one walk ahead of all other lowering.
 
-/// Replaces `vector.mask`, and `vector.multi_reduction` over no dimension.
+/// Replaces `vector.mask`, `vector.multi_reduction` over no dimension, and sums
+/// with no accumulator.
 void populateVectorMaskWorkarounds(mlir::RewritePatternSet &patterns);
 /// Replaces the subviews, shuffles and transposes that upstream cannot lower.
 void populateShapeWorkarounds(mlir::RewritePatternSet &patterns);
