@@ -110,8 +110,12 @@ void Reduction::add(Scalar next) {
   if (type.format && !std::isfinite(type.format->decode(next.bits)) &&
       fastMath.any())
     unknown = Doubt::uncertain();
-  if (sum)
+  if (sum) {
+    isNegativeZero = isNegativeZero.value_or(!fastMath.isRelaxed) &&
+                     next.doubt.isExact() &&
+                     next.bits == type.format->encode(-0.0).bits;
     return sum->add({next, *type.format});
+  }
   if (!value)
     value = next;
   else if (type.format && kind == Combining::Mul)
@@ -129,6 +133,7 @@ void Reduction::add(Scalar next) {
 
 void Reduction::addProduct(Scalar a, ScalarType aType, Scalar b,
                            ScalarType bType) {
+  isNegativeZero = false;
   if (sum)
     sum->add(FloatSum::Term(a, *aType.format) *
              FloatSum::Term(b, *bType.format));
@@ -139,7 +144,7 @@ void Reduction::addProduct(Scalar a, ScalarType aType, Scalar b,
 Scalar Reduction::result() const {
   Scalar result;
   if (sum)
-    result = sum->result();
+    result = isNegativeZero == true ? type.format->encode(-0.0) : sum->result();
   else if (value)
     result = *value;
   else if (kind == Combining::Mul)

@@ -53,6 +53,9 @@ private:
   ScalarType type;
   FastMath fastMath;
   std::optional<FloatSum> sum;
+  /// Whether each term is -0, once there is one. The sign of any other sum of
+  /// zero is left open.
+  std::optional<bool> isNegativeZero;
   std::optional<Scalar> value;
   Doubt unknown;
 };
