@@ -89,6 +89,8 @@ void fenceZeroMinuend(llvm::SelectionDAG &dag, llvm::SDNode *node);
 void fenceNarrowedProduct(llvm::SelectionDAG &dag, llvm::SDNode *node);
 void fenceMedianOfNan(llvm::SelectionDAG &dag, llvm::SDNode *node);
 void matchFormatOfSign(llvm::SelectionDAG &dag, llvm::SDNode *node);
+void fenceNegationInIntegerPair(llvm::SelectionDAG &dag, llvm::SDNode *node);
+void fenceLogicOnSignsOfVector(llvm::SelectionDAG &dag, llvm::SDNode *node);
 void fenceNegativeZeroLane(llvm::SelectionDAG &dag, llvm::SDNode *node);
 void widenHighByteShift(llvm::SelectionDAG &dag, llvm::SDNode *node);
 

@@ -130,7 +130,8 @@ static constexpr SelectionHooks selectionHooks{
       for (auto *step :
            {fenceSharedLogic, fence24BitProduct, fenceZeroMinuend,
             fenceNarrowedProduct, fenceMedianOfNan, matchFormatOfSign,
-            fenceNegativeZeroLane, widenHighByteShift})
+            fenceNegativeZeroLane, fenceNegationInIntegerPair,
+            fenceLogicOnSignsOfVector, widenHighByteShift})
         step(dag, node);
     },
     keepShiftAndAddDivergent};
