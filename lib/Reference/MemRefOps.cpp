@@ -7,6 +7,7 @@
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
+#include "mlir/Interfaces/LoopLikeInterface.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
@@ -67,10 +68,28 @@ void decodeAllocation(Decoder &d, Value memref, bool isShared,
   });
 }
 
+static bool reachesTerminator(Value value) {
+  return isa<BaseMemRefType>(value.getType()) &&
+         llvm::any_of(value.getUsers(), [](Operation *user) {
+           return user->hasTrait<OpTrait::IsTerminator>() ||
+                  llvm::any_of(user->getResults(), reachesTerminator);
+         });
+}
+
+static bool isInLoop(Operation *op) {
+  return (op->getBlock()->isReachable(op->getBlock()) ||
+          isa<LoopLikeOpInterface>(op->getParentOp()) ||
+          (!op->getParentOp()->hasTrait<OpTrait::AutomaticAllocationScope>() &&
+           isInLoop(op->getParentOp())));
+}
+
 static void decodeAlloca(Decoder &d, Operation *op) {
   Value memref = op->getResult(0);
-  decodeAllocation(d, memref, isInWorkgroup(cast<MemRefType>(memref.getType())),
-                   op);
+  bool isShared = isInWorkgroup(cast<MemRefType>(memref.getType()));
+  // An operation has one buffer for all the times that it runs.
+  if (!isShared && reachesTerminator(memref) && isInLoop(op))
+    return d.refuse("whose buffer may outlive its turn of a loop");
+  decodeAllocation(d, memref, isShared, op);
 }
 
 static void decodeDynamicShared(Decoder &d, gpu::DynamicSharedMemoryOp op) {

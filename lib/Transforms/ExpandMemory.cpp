@@ -5,6 +5,7 @@
 #include "Expansions.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -34,6 +35,28 @@ static bool isWorkgroupMemory(MemRefType type) {
                 : gpu::GPUDialect::hasWorkgroupMemoryAddressSpace(type);
 }
 
+/// Whether a buffer is only viewed, read and written, in callees too. Nothing
+/// can then refer to the buffer of an earlier iteration.
+static bool isOnlyAccessed(Value buffer, DenseSet<Value> &seen) {
+  if (!seen.insert(buffer).second)
+    return true;
+  return llvm::all_of(buffer.getUses(), [&](OpOperand &use) {
+    Operation *user = use.getOwner();
+    if (auto view = dyn_cast<ViewLikeOpInterface>(user))
+      return isOnlyAccessed(view.getViewDest(), seen);
+    if (isa<func::CallOp>(user)) {
+      auto callee = dyn_cast_or_null<func::FuncOp>(
+          cast<CallOpInterface>(user).resolveCallable());
+      return callee && !callee.isExternal() &&
+             isOnlyAccessed(callee.getArgument(use.getOperandNumber()), seen);
+    }
+    return isa<memref::DimOp>(user) ||
+           (!isa<gpu::AsyncOpInterface>(user) &&
+            (hasEffect<MemoryEffects::Read>(user, buffer) ||
+             hasEffect<MemoryEffects::Write>(user, buffer)));
+  });
+}
+
 static bool expand(memref::AllocaOp op, Emitter &b) {
   MemRefType type = op.getType();
   if (op->getNumOperands())
@@ -44,10 +67,11 @@ static bool expand(memref::AllocaOp op, Emitter &b) {
   }
 
   // In LLVM an alloca in a loop grows the stack each time round, and one
-  // outside the entry block stays out of registers. An scf.while frees nothing,
-  // so what it allocates may outlive the iteration.
+  // outside the entry block stays out of registers. An scf.while or a branch
+  // frees nothing, so a buffer that is passed on may outlive the iteration.
   Operation *outermost = op;
-  bool isScoped = false;
+  DenseSet<Value> seen;
+  bool isScoped = isOnlyAccessed(op, seen);
   while (!isa<FunctionOpInterface>(outermost->getParentOp())) {
     if (!isScoped && (!outermost->getBlock()->isEntryBlock() ||
                       isa<scf::WhileOp>(outermost->getParentOp())))

@@ -164,6 +164,30 @@ gpu.module @kernels {
 }
 
 // CASE --block=1 --arg=1xi32=0
+// Each turn reads the buffer of the one before.
+// SUMMARY: 0 launches: 0 values compared; 1 launch not verified
+gpu.module @kernels {
+  gpu.func @k(%x: !ints) kernel {
+    %t = gpu.thread_id x
+    %one = arith.constant 1 : i32
+    %three = arith.constant 3 : i32
+    %first = memref.alloca() : memref<i32>
+    memref.store %one, %first[] : memref<i32>
+    cf.br ^loop(%first : memref<i32>)
+  ^loop(%previous: memref<i32>):
+    %fresh = memref.alloca() : memref<i32> // warning: not verified: .*may outlive its turn
+    %v = memref.load %previous[] : memref<i32>
+    %next = arith.addi %v, %one : i32
+    memref.store %next, %fresh[] : memref<i32>
+    memref.store %v, %x[%t] : !ints
+    %more = arith.cmpi ult, %v, %three : i32
+    cf.cond_br %more, ^loop(%fresh : memref<i32>), ^end
+  ^end:
+    gpu.return
+  }
+}
+
+// CASE --block=1 --arg=1xi32=0
 // Inline assembly runs as usual.
 // SUMMARY: 0 launches: 0 values compared; 1 launch not verified
 gpu.module @kernels {
