@@ -138,6 +138,18 @@ void workaround::fenceNegativeZeroLane(SelectionDAG &dag, SDNode *node) {
       fenceOperand(dag, node, lane);
 }
 
+/// Whether a value or its negation is the result or operand of a conversion.
+static bool meetsConversion(const Value *value) {
+  auto isConversion = IsaPred<FPExtInst, FPTruncInst>;
+  while (const auto *negation = dyn_cast<UnaryOperator>(value))
+    value = negation->getOperand(0);
+  return !isa<Constant>(value) &&
+         (isConversion(value) || any_of(value->users(), [&](const User *user) {
+            return isConversion(user) || (isa<UnaryOperator>(user) &&
+                                          any_of(user->users(), isConversion));
+          }));
+}
+
 /// InstCombine rewrites a select between the converted operands of a comparison
 /// as a minimum or maximum, which may choose the other of two zeros.
 void workaround::fenceComparisonOfConverted(Instruction &instruction) {
@@ -148,9 +160,13 @@ void workaround::fenceComparisonOfConverted(Instruction &instruction) {
       any_of(comparison->operands(),
              [](Value *operand) { return match(operand, m_NonZeroFP()); }))
     return;
-  auto isConversion = IsaPred<FPExtInst, FPTruncInst>;
+  // The optimiser may yet find that an arm is the converted operand.
+  bool choosesOtherFormat = any_of(comparison->users(), [&](const User *user) {
+    return isa<SelectInst>(user) && user->getType()->isFPOrFPVectorTy() &&
+           user->getType() != comparison->getOperand(0)->getType();
+  });
   for (Use &operand : comparison->operands())
     if (!isa<Constant>(operand) &&
-        (isConversion(operand.get()) || any_of(operand->users(), isConversion)))
+        (choosesOtherFormat || meetsConversion(operand)))
       return fenceFromOptimizer(operand);
 }
