@@ -47,6 +47,15 @@ void workaround::fenceMedianOfNan(SelectionDAG &dag, SDNode *node) {
     fenceOperand(dag, node, 0);
 }
 
+/// A negation is moved into the operands of `v_med3`. With a NaN among them
+/// that gives the least of the others, which is then the wrong one.
+bool workaround::negatesMedianOfNan(SelectionDAG &dag, const SDNode *node) {
+  return node->getOpcode() == ISD::FNEG &&
+         isAmdgpuNode(dag, node->getOperand(0), "FMED3") &&
+         !all_of(node->getOperand(0)->op_values(),
+                 [&](SDValue operand) { return dag.isKnownNeverNaN(operand); });
+}
+
 /// AMDGPUCodeGenPrepare turns `minnum(x - floor(x), 0.99…)` into `v_fract`,
 /// which gives NaN for an infinity, and is then taken never to give one.
 void workaround::keepFractionOfInfinity(Instruction &instruction) {

@@ -82,7 +82,7 @@ public:
 private:
   static SDValue combine(const TargetLowering *self, SDNode *node,
                          TargetLowering::DAGCombinerInfo &info) {
-    if (instance->hooks.skipsCombine(node))
+    if (instance->hooks.skipsCombine(info.DAG, node))
       return {};
     SDValue result = instance->table.inherited<decltype(combine)>(
         &TargetLowering::PerformDAGCombine)(self, node, info);

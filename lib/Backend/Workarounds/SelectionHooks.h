@@ -21,7 +21,7 @@ struct SelectionHooks {
   /// Sees each of the target's lowerings once.
   void (*configure)(llvm::TargetLowering &);
   /// Whether to keep a node from the target's combine, which may change others.
-  bool (*skipsCombine)(const llvm::SDNode *);
+  bool (*skipsCombine)(llvm::SelectionDAG &, llvm::SDNode *);
   /// Whether to discard what the target's combine made of a node.
   bool (*refusesCombine)(llvm::SelectionDAG &, llvm::SDNode *, llvm::SDValue);
   /// What the target should lower in place of a value.

@@ -1,7 +1,9 @@
-// Faults in folding a change of sign into the operand of an instruction.
+// Faults in folding a change or an extension of sign into the operand of an
+// instruction.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "MachineCode.h"
 #include "SelectionHooks.h"
 #include "Units.h"
 
@@ -29,4 +31,26 @@ void workaround::fenceLogicOnSignsOfVector(SelectionDAG &dag, SDNode *node) {
           isConstOrConstSplat(node->getOperand(0).getOperand(1));
       mask && (mask->isMinSignedValue() || mask->isMaxSignedValue()))
     fenceOperand(dag, node, 0);
+}
+
+static bool readsFloats(const MachineInstr &instruction) {
+  // The format of the sources comes last, before the encoding.
+  StringRef name = nameOf(instruction).rsplit("_e").first;
+  return name.ends_with("F32") || name.ends_with("F16");
+}
+
+/// A byte or half that is extended with its sign becomes an SDWA operand. A
+/// float instruction has no modifier for that, and extends it with zeros.
+void workaround::keepSignExtensionsOfFloats(MachineFunction &function) {
+  SmallVector<MachineOperand *> floats;
+  for (MachineBasicBlock &block : function)
+    for (MachineInstr &extension : block)
+      if (StringRef name = nameOf(extension);
+          name.starts_with("V_BFE_I32") || name.starts_with("V_ASHRREV_I"))
+        for (MachineOperand &use : function.getRegInfo().use_nodbg_operands(
+                 extension.getOperand(0).getReg()))
+          if (readsFloats(*use.getParent()))
+            floats.push_back(&use);
+  for (MachineOperand *use : floats)
+    hideBehindCopy(*use);
 }

@@ -59,6 +59,7 @@ void forbidConversionsInMemory(llvm::TargetLowering &lowering);
 
 // On a node that the target is about to combine. True stops it.
 bool negatesPackedWords(const llvm::SDNode *node);
+bool negatesMedianOfNan(llvm::SelectionDAG &dag, const llvm::SDNode *node);
 
 // On what the target's DAG combine made of `node`. True discards it.
 bool isWrongPermutation(llvm::SelectionDAG &dag, llvm::SDNode *node,
@@ -101,6 +102,7 @@ void keepShiftAndAddDivergent(llvm::SelectionDAG &dag, llvm::SDNode *node);
 void maskUniformCarries(llvm::MachineFunction &function);
 void labelMasksInLoops(llvm::MachineFunction &function);
 void removeLabelsOfMasks(llvm::MachineFunction &function);
+void keepSignExtensionsOfFloats(llvm::MachineFunction &function);
 void foldOrWithOnes(llvm::MachineFunction &function);
 void hideLoopExitCopies(llvm::MachineFunction &function);
 void keepMaximumWithModifier(llvm::MachineFunction &function);

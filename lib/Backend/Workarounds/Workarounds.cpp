@@ -116,7 +116,9 @@ static constexpr SelectionHooks selectionHooks{
       forbidConversionsInMemory(lowering);
       forbidShortDivisionWithRemainder(lowering);
     },
-    negatesPackedWords,
+    [](SelectionDAG &dag, SDNode *node) {
+      return negatesPackedWords(node) || negatesMedianOfNan(dag, node);
+    },
     [](SelectionDAG &dag, SDNode *node, SDValue result) {
       return any_of(std::array{isWrongPermutation, isWrongDotProduct,
                                changesCarryOut, countsZerosOfWord,
@@ -182,6 +184,9 @@ std::vector<Pass *> workaround::replaceInCodeGenerator(Pass *pass,
         new MachineStep({revealCopies, moveStackAddressesOutOfFlagReaders})};
   if (name == "gcn-dpp-combine")
     return {new MachineStep({limitDppCombining}), pass,
+            new MachineStep({revealCopies})};
+  if (name == "si-peephole-sdwa")
+    return {new MachineStep({keepSignExtensionsOfFloats}), pass,
             new MachineStep({revealCopies})};
   if (name == "si-load-store-opt")
     return {new MachineStep({keepBufferAccessesApart}), pass,
