@@ -5,7 +5,7 @@
 #ifndef HSACO_LIB_RUNTIME_HSALIBRARY_H
 #define HSACO_LIB_RUNTIME_HSALIBRARY_H
 
-#include "hsaco/Emulator/Extension.h"
+#include "hsaco/hsa_ext_hsaco.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"

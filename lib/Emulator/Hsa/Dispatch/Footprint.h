@@ -5,7 +5,7 @@
 #ifndef HSACO_LIB_EMULATOR_HSA_DISPATCH_FOOTPRINT_H
 #define HSACO_LIB_EMULATOR_HSA_DISPATCH_FOOTPRINT_H
 
-#include "hsaco/Emulator/Extension.h"
+#include "hsaco/hsa_ext_hsaco.h"
 
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/DenseMap.h"

@@ -1,9 +1,10 @@
-// What the emulator exports beside the HSA API. Clients find it with dlsym.
+// An extension of the HSA API, which the emulator offers and ROCr does not.
+// Clients find it with dlsym. It has declarations alone, and is of no layer.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#ifndef HSACO_EMULATOR_EXTENSION_H
-#define HSACO_EMULATOR_EXTENSION_H
+#ifndef HSACO_HSA_EXT_HSACO_H
+#define HSACO_HSA_EXT_HSACO_H
 
 #include <hsa/hsa.h>
 
@@ -50,4 +51,4 @@ hsa_status_t hsaco_emulator_watch_accesses(
 
 } // extern "C"
 
-#endif // HSACO_EMULATOR_EXTENSION_H
+#endif // HSACO_HSA_EXT_HSACO_H
