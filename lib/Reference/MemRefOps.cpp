@@ -77,10 +77,11 @@ static bool reachesTerminator(Value value) {
 }
 
 static bool isInLoop(Operation *op) {
-  return (op->getBlock()->isReachable(op->getBlock()) ||
-          isa<LoopLikeOpInterface>(op->getParentOp()) ||
-          (!op->getParentOp()->hasTrait<OpTrait::AutomaticAllocationScope>() &&
-           isInLoop(op->getParentOp())));
+  Operation *parent = op->getParentOp();
+  return op->getBlock()->isReachable(op->getBlock()) ||
+         isa<LoopLikeOpInterface>(parent) ||
+         (!parent->hasTrait<OpTrait::AutomaticAllocationScope>() &&
+          isInLoop(parent));
 }
 
 static void decodeAlloca(Decoder &d, Operation *op) {

@@ -70,17 +70,20 @@ static bool expand(memref::AllocaOp op, Emitter &b) {
   // outside the entry block stays out of registers. An scf.while or a branch
   // frees nothing, so a buffer that is passed on may outlive the iteration.
   Operation *outermost = op;
-  DenseSet<Value> seen;
-  bool isScoped = isOnlyAccessed(op, seen);
-  while (!isa<FunctionOpInterface>(outermost->getParentOp())) {
-    if (!isScoped && (!outermost->getBlock()->isEntryBlock() ||
-                      isa<scf::WhileOp>(outermost->getParentOp())))
+  bool isScoped = false, mayOutliveIteration = false;
+  while (true) {
+    Operation *parent = outermost->getParentOp();
+    if (!parent)
       return false;
-    if (!(outermost = outermost->getParentOp())->getParentOp())
-      return false;
-    isScoped |= outermost->hasTrait<OpTrait::AutomaticAllocationScope>();
+    mayOutliveIteration |=
+        !isScoped &&
+        (!outermost->getBlock()->isEntryBlock() || isa<scf::WhileOp>(parent));
+    if (isa<FunctionOpInterface>(parent))
+      break;
+    isScoped |= parent->hasTrait<OpTrait::AutomaticAllocationScope>();
+    outermost = parent;
   }
-  if (isScoped || outermost->getBlock()->isEntryBlock())
+  if (DenseSet<Value> seen; !mayOutliveIteration || isOnlyAccessed(op, seen))
     op->moveBefore(&outermost->getParentRegion()->front().front());
   return true;
 }

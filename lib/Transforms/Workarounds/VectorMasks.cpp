@@ -63,15 +63,17 @@ static void fillMaskedOff(OpOperand &source, Value mask, Value filler,
                vector::BroadcastOp::create(b, source.get().getType(), filler)));
 }
 
-static bool startsAtPositiveZero(vector::ReductionOp op) {
-  return !op.getAcc() && op.getKind() == CombiningKind::ADD &&
-         isa<FloatType>(op.getType());
+static bool startSumAtNegativeZero(vector::ReductionOp op, Emitter &b) {
+  if (op.getAcc() || op.getKind() != CombiningKind::ADD ||
+      !isa<FloatType>(op.getType()))
+    return false;
+  op.getAccMutable().assign(identityOf(op.getKind(), op.getType(), b));
+  return true;
 }
 
 static void applyMask(vector::ReductionOp op, Value mask, Emitter &b) {
   Type type = op.getType();
-  if (startsAtPositiveZero(op))
-    op.getAccMutable().assign(identityOf(op.getKind(), type, b));
+  startSumAtNegativeZero(op, b);
   bool isAnyValueNeutral = isIdempotent(op.getKind());
   Value filler = isAnyValueNeutral ? op.getAcc() : Value();
   if (!filler) {
@@ -174,18 +176,13 @@ static bool reduceNoDimension(vector::MultiDimReductionOp op, Emitter &b) {
   return true;
 }
 
-static bool sumFromNegativeZero(vector::ReductionOp op, Emitter &b) {
-  if (!startsAtPositiveZero(op) || isa<vector::MaskOp>(op->getParentOp()))
-    return false;
-  Value sum = vector::ReductionOp::create(
-      b, op.getKind(), op.getVector(),
-      identityOf(op.getKind(), op.getType(), b), op.getFastmath());
-  b.replaceWith(sum);
-  return true;
-}
-
 void populateVectorMaskWorkarounds(RewritePatternSet &patterns) {
-  addExpansion<vector::ReductionOp>(patterns, sumFromNegativeZero);
+  addExpansion<vector::ReductionOp>(
+      patterns, [](vector::ReductionOp op, Emitter &b) {
+        // A mask's region has no room for the constant.
+        return !isa<vector::MaskOp>(op->getParentOp()) &&
+               startSumAtNegativeZero(op, b);
+      });
   addExpansion<vector::MaskOp>(patterns, removeMask);
   addExpansion<vector::MultiDimReductionOp>(patterns, reduceNoDimension);
 }
