@@ -35,8 +35,8 @@ static bool isWorkgroupMemory(MemRefType type) {
                 : gpu::GPUDialect::hasWorkgroupMemoryAddressSpace(type);
 }
 
-/// Whether a buffer is only viewed, read and written, in callees too. Nothing
-/// can then refer to the buffer of an earlier iteration.
+/// Whether a buffer is only viewed, chosen, read and written, in callees too.
+/// Nothing can then refer to the buffer of an earlier iteration.
 static bool isOnlyAccessed(Value buffer, DenseSet<Value> &seen) {
   if (!seen.insert(buffer).second)
     return true;
@@ -44,6 +44,12 @@ static bool isOnlyAccessed(Value buffer, DenseSet<Value> &seen) {
     Operation *user = use.getOwner();
     if (auto view = dyn_cast<ViewLikeOpInterface>(user))
       return isOnlyAccessed(view.getViewDest(), seen);
+    if (auto select = dyn_cast<arith::SelectOp>(user))
+      return isOnlyAccessed(select, seen);
+    if (isa<scf::YieldOp>(user) &&
+        !isa<LoopLikeOpInterface>(user->getParentOp()))
+      return isOnlyAccessed(
+          user->getParentOp()->getResult(use.getOperandNumber()), seen);
     if (isa<func::CallOp>(user)) {
       auto callee = dyn_cast_or_null<func::FuncOp>(
           cast<CallOpInterface>(user).resolveCallable());

@@ -28,7 +28,14 @@ func.func @main() {
       vector.store %both, %pair[%tx] : !Pair, vector<2xi32>
       %parity = arith.andi %n, %c1 : i32
       %at = arith.index_cast %parity : i32 to index
-      %view = memref.cast %pair : !Pair to memref<?xi32>
+      %never = arith.cmpi slt, %n, %c0 : i32
+      %selected = arith.select %never, %unset, %pair : !Pair
+      %chosen = scf.if %never -> !Pair {
+        scf.yield %unset : !Pair
+      } else {
+        scf.yield %selected : !Pair
+      }
+      %view = memref.cast %chosen : !Pair to memref<?xi32>
       %term = memref.load %view[%at] : memref<?xi32>
       %total = arith.addi %sum, %term : i32
       %next = arith.addi %n, %c1 : i32
