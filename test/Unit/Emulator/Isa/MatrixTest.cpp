@@ -158,7 +158,7 @@ static const fltSemantics *const half = &APFloat::IEEEhalf(),
 
 TEST(Matrix, DenseOnEachHost) {
   forEachHostIsa([] {
-    for (auto [machine, code, size, depth, factor] :
+    for (const auto &[machine, code, size, depth, factor] :
          {std::tuple(gfx90a,
                      "v_mfma_f32_16x16x16f16 v[32:35], v[4:5], v[12:13], 0", 16,
                      16, Factor{half, 16, 4, runs(4)}),
