@@ -11,23 +11,26 @@ namespace hsaco {
 
 inline constexpr llvm::StringLiteral optimizerFenceMark = "hsaco.fence";
 
+/// The optimiser merges equal fences of a value, which would undo a fence that
+/// is to keep two of its uses apart. A different `purpose` prevents that.
 inline llvm::CallInst *createOptimizerFence(llvm::Value *value,
-                                            llvm::Instruction *before) {
+                                            llvm::Instruction *before,
+                                            llvm::StringRef purpose) {
   llvm::CallInst *fence =
       llvm::IRBuilder<>(before).CreateArithmeticFence(value, value->getType());
   fence->addFnAttr(
-      llvm::Attribute::get(value->getContext(), optimizerFenceMark));
+      llvm::Attribute::get(value->getContext(), optimizerFenceMark, purpose));
   return fence;
 }
 
 inline void fenceFromOptimizer(llvm::Use &operand) {
-  operand = createOptimizerFence(
-      operand, llvm::cast<llvm::Instruction>(operand.getUser()));
+  auto *user = llvm::cast<llvm::Instruction>(operand.getUser());
+  operand = createOptimizerFence(operand, user, user->getOpcodeName());
 }
 
 inline void fenceResultFromOptimizer(llvm::Instruction &instruction) {
   llvm::CallInst *fence =
-      createOptimizerFence(&instruction, instruction.getNextNode());
+      createOptimizerFence(&instruction, instruction.getNextNode(), "result");
   instruction.replaceUsesWithIf(
       fence, [&](llvm::Use &use) { return use.getUser() != fence; });
 }
