@@ -40,6 +40,7 @@ void fenceComparisonOfConverted(llvm::Instruction &instruction);
 void roundToBf16Once(llvm::Instruction &instruction);
 void keepMaskedLoadInPlace(llvm::Instruction &instruction);
 void splitProductOfOddLength(llvm::Instruction &instruction);
+void expandWideDistance(llvm::Instruction &instruction);
 void clampExponent(llvm::Instruction &instruction);
 void hideSummedConstant(llvm::Instruction &instruction);
 void strengthenExchange(llvm::Instruction &instruction);

@@ -82,7 +82,8 @@ static void beforeAnyOptimizer(Module &module) {
 
 static void afterAnyOptimizer(Module &module) {
   for (Function &function : module)
-    onInstructions(function, {removeOptimizerFence, roundToBf16Once});
+    onInstructions(function,
+                   {removeOptimizerFence, roundToBf16Once, expandWideDistance});
 }
 
 /// The register allocator of level 0 keeps all scalars in the lanes of vector
