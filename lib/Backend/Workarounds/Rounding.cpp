@@ -1,4 +1,4 @@
-// Faults in rounding to and from 16-bit floats.
+// Faults in the rounding of conversions, mostly of 16-bit floats.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
@@ -15,14 +15,18 @@
 using namespace llvm;
 using namespace hsaco;
 
-static bool widens(const Module &module, Type::TypeID format) {
+static bool contains(const Module &module,
+                     function_ref<bool(const Instruction &)> isWanted) {
   return any_of(module, [&](const Function &function) {
-    return any_of(instructions(function), [&](const Instruction &instruction) {
-      return isa<FPExtInst>(instruction) && instruction.getOperand(0)
-                                                    ->getType()
-                                                    ->getScalarType()
-                                                    ->getTypeID() == format;
-    });
+    return any_of(instructions(function), isWanted);
+  });
+}
+
+static bool widens(const Module &module, Type::TypeID format) {
+  return contains(module, [&](const Instruction &instruction) {
+    return isa<FPExtInst>(instruction) &&
+           instruction.getOperand(0)->getType()->getScalarType()->getTypeID() ==
+               format;
   });
 }
 
@@ -67,6 +71,20 @@ void workaround::fenceIntegersBeyondHalf(Module &module) {
                                                      : &half,
                               module.getDataLayout()))
         fenceResultFromOptimizer(half);
+}
+
+/// InstCombine takes an integer that was a float to have few significant bits,
+/// even if it is negative and then converted as unsigned.
+void workaround::fenceUnsignedThatWereFloats(Module &module) {
+  if (!contains(module, IsaPred<FPToSIInst>))
+    return;
+  for (Function &function : module)
+    for (Instruction &conversion : instructions(function))
+      if (isa<UIToFPInst>(conversion) &&
+          int(computeKnownBits(conversion.getOperand(0), module.getDataLayout())
+                  .countMaxActiveBits()) >
+              conversion.getType()->getFPMantissaWidth())
+        fenceResultFromOptimizer(conversion);
 }
 
 /// `a * b + c` in f64, rounded to odd, which a second rounding cannot spoil.

@@ -26,6 +26,7 @@ namespace hsaco::workaround {
 // On IR.
 void fenceNarrowingOfBf16(llvm::Module &module);
 void fenceIntegersBeyondHalf(llvm::Module &module);
+void fenceUnsignedThatWereFloats(llvm::Module &module);
 void avoidHalfRegisters(llvm::Function &function);
 void narrowDivisions(llvm::Function &function);
 void splitEdgesOfIrreducibleLoops(llvm::Function &function);
@@ -41,6 +42,7 @@ void roundToBf16Once(llvm::Instruction &instruction);
 void keepMaskedLoadInPlace(llvm::Instruction &instruction);
 void splitProductOfOddLength(llvm::Instruction &instruction);
 void expandWideDistance(llvm::Instruction &instruction);
+void loadWholeBytes(llvm::Instruction &instruction);
 void clampExponent(llvm::Instruction &instruction);
 void hideSummedConstant(llvm::Instruction &instruction);
 void strengthenExchange(llvm::Instruction &instruction);

@@ -7,6 +7,7 @@
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/CodeGen/TargetLowering.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 using namespace hsaco;
@@ -74,4 +75,25 @@ void workaround::forbidConversionsInMemory(TargetLowering &lowering) {
                                                 TargetLowering::Expand);
     }
   }
+}
+
+/// A load of words of which a few bits are used is narrowed to a type such as
+/// `<1 x i1>`, and the code generator takes the rest of its byte to be zero.
+void workaround::loadWholeBytes(Instruction &instruction) {
+  auto *load = dyn_cast<LoadInst>(&instruction);
+  if (!load || !load->getType()->isIntOrIntVectorTy())
+    return;
+  Type *type = load->getType();
+  const DataLayout &layout = load->getDataLayout();
+  if (layout.typeSizeEqualsStoreSize(type))
+    return;
+  IRBuilder<> builder(load);
+  Value *bytes = builder.CreateAlignedLoad(
+      builder.getIntNTy(layout.getTypeStoreSizeInBits(type)),
+      load->getPointerOperand(), load->getAlign(), load->isVolatile());
+  copyMetadataForLoad(*cast<LoadInst>(bytes), *load);
+  Value *bits = builder.CreateTrunc(
+      bytes, builder.getIntNTy(layout.getTypeSizeInBits(type)));
+  load->replaceAllUsesWith(builder.CreateBitCast(bits, type));
+  load->eraseFromParent();
 }

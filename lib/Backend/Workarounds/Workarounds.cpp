@@ -75,6 +75,7 @@ static Pass *onInstructions(void (*step)(Instruction &)) {
 static void beforeAnyOptimizer(Module &module) {
   fenceNarrowingOfBf16(module);
   fenceIntegersBeyondHalf(module);
+  fenceUnsignedThatWereFloats(module);
   for (Function &function : module)
     onInstructions(function, {keepMaskedLoadInPlace, splitProductOfOddLength,
                               clampExponent, fenceComparisonOfConverted});
@@ -82,8 +83,8 @@ static void beforeAnyOptimizer(Module &module) {
 
 static void afterAnyOptimizer(Module &module) {
   for (Function &function : module)
-    onInstructions(function,
-                   {removeOptimizerFence, roundToBf16Once, expandWideDistance});
+    onInstructions(function, {removeOptimizerFence, roundToBf16Once,
+                              expandWideDistance, loadWholeBytes});
 }
 
 /// The register allocator of level 0 keeps all scalars in the lanes of vector
