@@ -53,7 +53,8 @@ def bundle(native: Path) -> None:
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(source, copy)
         if name in own:
-            output_of("strip", "--strip-unneeded", copy)
+            # GNU strip breaks a program that BOLT has laid out.
+            output_of("llvm-strip-22", "--strip-unneeded", copy)
         else:
             for notice in notices_of(source):
                 shutil.copy(notice, native / "licenses" / notice.parent.name)
