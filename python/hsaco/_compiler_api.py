@@ -1,15 +1,9 @@
-"""The functions of hsaco_compiler.h. As a script, this is the process that compiles.
-
-It imports nothing of the package, so that such a process starts quickly.
-"""
+"""The functions of hsaco_compiler.h that run in this process."""
 
 from __future__ import annotations
 
 import ctypes
-import marshal
 import os
-import signal
-import sys
 from collections.abc import Sequence
 from ctypes import POINTER, byref, c_char_p, c_int, c_size_t, c_uint, c_void_p
 
@@ -46,12 +40,18 @@ def decode(text: bytes) -> str:
     return text.decode(errors="replace")
 
 
+def make_diagnostic(
+    level: bytes, message: bytes, file: bytes, line: int | bytes, column: int | bytes, text: bytes
+) -> RawDiagnostic:
+    place = os.fsdecode(file), int(line), int(column)
+    return decode(level), decode(message), *place, decode(text)
+
+
 class Compiler:
     def __init__(self, path: str, threads: int) -> None:
         self.library = ctypes.CDLL(path)
         for name, result, arguments in (
             ("compiler_create", c_void_p, [c_uint]),
-            ("compile", c_void_p, [c_void_p, c_void_p]),
             ("inspect", c_void_p, [c_char_p, c_size_t]),
             ("verify", c_void_p, [c_void_p, c_void_p, c_void_p]),
             ("result_succeeded", c_int, [c_void_p]),
@@ -69,45 +69,15 @@ class Compiler:
         diagnostics: list[RawDiagnostic] = []
         while found := self.library.hsaco_result_diagnostic(result, len(diagnostics)):
             it = found.contents
-            place = os.fsdecode(it.file), it.line, it.column
-            diagnostics.append((decode(it.severity), decode(it.message), *place, decode(it.text)))
+            fields = it.severity, it.message, it.file, it.line, it.column, it.text
+            diagnostics.append(make_diagnostic(*fields))
         succeeded = bool(self.library.hsaco_result_succeeded(result))
         contents = ctypes.string_at(start, size.value)
         self.library.hsaco_result_free(result)
         return succeeded, contents, diagnostics
-
-    def compile(self, source: Source) -> Result:
-        return self._take(self.library.hsaco_compile(self.handle, byref(source)))
 
     def inspect(self, image: bytes) -> Result:
         return self._take(self.library.hsaco_inspect(image, len(image)))
 
     def verify(self, source: Source, launch: ctypes.Structure) -> Result:
         return self._take(self.library.hsaco_verify(self.handle, byref(source), byref(launch)))
-
-
-def serve(path: str) -> None:
-    """Answer each request on standard input, until that is closed."""
-    answers = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)
-    signal.signal(signal.SIGALRM, signal.SIG_DFL)
-    signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGALRM])
-    compiler = Compiler(path, threads=0)
-    requests = open(0, "rb")
-    while requests.peek(1):
-        contents, name, options, folder, variables, seconds = marshal.load(requests)
-        os.chdir(folder)
-        for variable in [key for key in os.environ if key.startswith("HSACO_")]:
-            del os.environ[variable]
-        os.environ.update(variables)
-        # LLVM cannot be asked to give up, so the timer ends this process.
-        signal.setitimer(signal.ITIMER_REAL, seconds)
-        result = compiler.compile(make_source(contents, name, options))
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        marshal.dump(result, answers)
-        answers.flush()
-
-
-if __name__ == "__main__":
-    serve(sys.argv[1])
-    os._exit(0)

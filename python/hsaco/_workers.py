@@ -5,16 +5,17 @@ from __future__ import annotations
 import atexit
 import contextlib
 import functools
-import marshal
+import math
 import os
 import signal
 import subprocess
-import sys
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import IO
 
 from . import _compiler_api
 from ._errors import CompileError, Diagnostic, render
-from ._paths import COMPILER
+from ._paths import COMPILER, NATIVE
 
 
 @dataclass(frozen=True)
@@ -26,11 +27,29 @@ class Request:
     timeout: float
 
 
+def _pack(strings: Iterable[str | bytes]) -> bytes:
+    """A list, as tools/hsaco-compile/Serve.cpp reads and writes it."""
+    items = [len(item).to_bytes(8, "little") + item for item in map(os.fsencode, strings)]
+    return b"".join([len(items).to_bytes(8, "little"), *items])
+
+
+def _unpack(stream: IO[bytes]) -> list[bytes]:
+    def read(size: int) -> bytes:
+        if len(found := stream.read(size)) < size:
+            raise EOFError
+        return found
+
+    def read_size() -> int:
+        return int.from_bytes(read(8), "little")
+
+    return [read(read_size()) for _ in range(read_size())]
+
+
 class Worker:
     def __init__(self) -> None:
         # In a session of its own, Ctrl-C reaches only this process, which then decides.
         self.process = subprocess.Popen(
-            [sys.executable, "-I", "-S", _compiler_api.__file__, COMPILER],
+            [NATIVE / "bin" / "hsaco-compile", "--serve-python"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             start_new_session=True,
@@ -38,15 +57,16 @@ class Worker:
 
     def ask(self, request: Request) -> _compiler_api.Result:
         assert self.process.stdin and self.process.stdout
-        variables = {key: os.environ[key] for key in os.environ if key.startswith("HSACO_")}
-        source = request.contents, request.name, request.options
+        variables = (f"{key}={os.environ[key]}" for key in os.environ if key.startswith("HSACO_"))
+        head = request.contents, request.name, os.getcwd(), str(math.ceil(request.timeout * 1e6))
         try:
-            marshal.dump((*source, os.getcwd(), variables, request.timeout), self.process.stdin)
+            self.process.stdin.write(_pack(head) + _pack(request.options) + _pack(variables))
             self.process.stdin.flush()
-            result: _compiler_api.Result = marshal.load(self.process.stdout)
+            succeeded, output, *fields = _unpack(self.process.stdout)
         except (EOFError, BrokenPipeError):
             raise CompileError(self._explain_end(request)) from None
-        return result
+        sixes = zip(*[iter(fields)] * 6)
+        return succeeded == b"1", output, [_compiler_api.make_diagnostic(*six) for six in sixes]
 
     def _explain_end(self, request: Request) -> str:
         status = self.process.wait()

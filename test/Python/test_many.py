@@ -38,10 +38,11 @@ def test_progress_only_on_a_terminal():
 
 def test_dask_with_a_worker_killed(tmp_path):
     distributed = pytest.importorskip("distributed")
-    # The first link of the eighth source kills the Dask worker above its compiler.
+    # The first link of the eighth source kills the Dask worker above its compiler. It lets
+    # the worker's earlier results leave first: Dask's executor fails one that is lost on the way.
     linker = tmp_path / "linker"
     linker.write_text(
-        f'#!/bin/sh\nmkdir "{tmp_path}/killed" 2>/dev/null &&\n'
+        f'#!/bin/sh\nmkdir "{tmp_path}/killed" 2>/dev/null && sleep 3 &&\n'
         f'  kill -{int(signal.SIGKILL)} "$(cut -d" " -f4 /proc/$PPID/stat)"\nexec ld.lld "$@"\n'
     )
     linker.chmod(0o755)
@@ -53,4 +54,5 @@ def test_dask_with_a_worker_killed(tmp_path):
             before = set(client.run(os.getpid).values())
             remote = hsaco.compile_many(jobs, client.get_executor(), chip="gfx942")
             assert before - set(client.run(os.getpid).values())
+    assert [result for result in remote if isinstance(result, hsaco.CompileError)] == []
     assert list(map(bytes, remote)) == list(map(bytes, hsaco.compile_many(jobs, chip="gfx942")))

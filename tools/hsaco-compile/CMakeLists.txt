@@ -1,4 +1,5 @@
-hsaco_add_tool(hsaco-compile hsaco-compile.cpp Outputs.cpp LINK HsacoToolMlirInput)
+hsaco_add_tool(hsaco-compile hsaco-compile.cpp Outputs.cpp Serve.cpp
+  $<TARGET_OBJECTS:HsacoCompilerCApi> LINK HsacoToolMlirInput)
 
 # Loading libMLIR.so and libLLVM.so takes longer than compiling a small kernel.
 option(HSACO_STATIC_COMPILER "Link hsaco-compile with LLVM's static libraries"

@@ -7,6 +7,7 @@
 #include "Common/MlirInput.h"
 #include "Common/Stopping.h"
 #include "Outputs.h"
+#include "Serve.h"
 
 #include "hsaco/Backend/DeviceLibs.h"
 #include "hsaco/Conversion/Compile.h"
@@ -130,6 +131,8 @@ static Error compile(Flags &flags, MlirInput &input) {
 }
 
 int main(int argc, char **argv) {
+  if (argc == 2 && StringRef(argv[1]) == "--serve-python")
+    exitTool(serve());
   Flags flags;
   mlir::registerDefaultTimingManagerCLOptions();
   parseCommandLine(argc, argv, help);

@@ -1,4 +1,8 @@
-hsaco_add_shared_library(hsaco_compiler Call.cpp Compile.cpp
+# hsaco-compile has these too.
+add_library(HsacoCompilerCApi OBJECT Call.cpp Compile.cpp)
+target_link_libraries(HsacoCompilerCApi PRIVATE HsacoCompiler)
+
+hsaco_add_shared_library(hsaco_compiler $<TARGET_OBJECTS:HsacoCompilerCApi>
   EXPORTS exports.map LINK HsacoCompiler)
 if(HSACO_CAN_LINK_MLIR_STATICALLY)
   hsaco_tune_static_compiler(hsaco_compiler)
