@@ -4,6 +4,7 @@
 
 #include "Decode/Disassembler.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/MC/MCAsmInfo.h"
 #include "llvm/MC/MCContext.h"
 #include "llvm/MC/MCDisassembler/MCDisassembler.h"
@@ -14,6 +15,7 @@
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/MCTargetOptions.h"
 #include "llvm/MC/TargetRegistry.h"
+#include "llvm/Support/Endian.h"
 #include "llvm/Support/TargetSelect.h"
 
 using namespace llvm;
@@ -82,7 +84,7 @@ static bool hasReservedSdwaField(ArrayRef<uint8_t> bytes) {
          (bytes[3] >> 1 != comparison && hasBadDestination);
 }
 
-std::string Disassembler::disassemble(ArrayRef<uint8_t> bytes, uint64_t &size) {
+std::string Disassembler::print(ArrayRef<uint8_t> bytes, uint64_t &size) {
   MCInst inst;
   if (hasReservedSdwaField(bytes) ||
       parts->decoder->getInstruction(inst, size, bytes, 0, nulls()) ==
@@ -98,4 +100,25 @@ std::string Disassembler::disassemble(ArrayRef<uint8_t> bytes, uint64_t &size) {
   for (size_t start; (start = text.find("/*Invalid register")) != text.npos;)
     text.erase(start, text.find("*/", start) + 2 - start);
   return StringRef(text).trim().str();
+}
+
+/// LLVM takes a constant of 128 to 255 in `v_fmaak_f32` and its relatives for
+/// the code of an inline constant, and may crash. So it is shown another in its
+/// place.
+std::string Disassembler::disassemble(ArrayRef<uint8_t> bytes, uint64_t &size) {
+  constexpr uint32_t standIn = 0x7bcd;
+  for (size_t end = 8; end <= std::min<size_t>(bytes.size(), 12); end += 4) {
+    uint32_t constant = support::endian::read32le(&bytes[end - 4]);
+    if (constant < 128 || constant > 255)
+      continue;
+    SmallVector<uint8_t, 12> changed(bytes.take_front(end));
+    support::endian::write32le(&changed[end - 4], standIn);
+    std::string text = print(changed, size);
+    if (size != end ||
+        (text.find("ak_f") == text.npos && text.find("mk_f") == text.npos))
+      continue;
+    auto spell = [](uint32_t value) { return "0x" + utohexstr(value, true); };
+    return join(split(text, spell(standIn)), spell(constant));
+  }
+  return print(bytes, size);
 }

@@ -24,6 +24,8 @@ public:
   std::string disassemble(llvm::ArrayRef<uint8_t> bytes, uint64_t &size);
 
 private:
+  std::string print(llvm::ArrayRef<uint8_t> bytes, uint64_t &size);
+
   struct Parts;
   std::unique_ptr<Parts> parts;
 };

@@ -67,6 +67,23 @@ TEST(FloatRules, DivisionScaleAndFixup) {
   });
 }
 
+// 1 * K + 0 and 0 * 0 + K are K, which needs no hardware to know.
+TEST(FloatRules, ConstantsThatLookLikeCodesOfInlineOnes) {
+  expectRules({gfx1030, gfx1100, gfx1201}, {
+    {"v_fmaak_f32 v2, v4, v6, 0xf8", {0, 0}, 0x3f0, 0xf8},
+    {"v_fmamk_f32 v2, v4, 0x80, v6", {0x3f800000, 0}, 0x3f0, 0x80},
+    {"v_fmamk_f32 v2, 0xc1, 0xc1, v6", {0, 5}, 0x3f0, 5},
+  });
+  expectRules({gfx1030}, {
+    {"v_fmaak_f16 v2, v4, v6, 0xff", {0, 0}, 0x3f0, 0xff},
+    {"v_fmamk_f16 v2, v4, 0xf0, v6", {0x3c00, 0}, 0x3f0, 0xf0},
+  });
+  expectRules({gfx1201}, {
+    {"v_dual_fmaak_f32 v2, v4, v6, 0xf2 :: v_dual_mov_b32 v3, 0xf2", {0, 0}, 0x3f0, 0xf2000000f2},
+    {"s_fmaak_f32 s10, 0, 0, 0xd0; v_mov_b32 v2, s10", {}, 0x3f0, 0xd0},
+  });
+}
+
 TEST(FloatRules, OutputModifiers) {
   expectRules({gfx1201}, {
     {"v_add_f32_e64 v2, v4, v6 mul:2", {0x3fc00000, 0x40000000}, 0xf0, 0x40e00000},
