@@ -366,6 +366,11 @@ void ModuleChecker::checkOp(Operation *op) {
       target.waveSize() == 64)
     refuse(op) << "'rocdl.ballot' has 32 bits, but a wave on "
                << target.chip().name << " has 64 lanes";
+  // MLIR would say "only supported on gfx908+", which a gfx1100 seems to be.
+  if (isa<amdgpu::MFMAOp>(op) && target.chip().major != 9)
+    refuse(op) << "'amdgpu.mfma' needs a CDNA chip, and " << target.chip().name
+               << " is none"
+               << (target.chip().major >= 11 ? "; use 'amdgpu.wmma'" : "");
   if (options.indexBitwidth == 32)
     checkNarrowIndex(op);
   checkWrite(op);

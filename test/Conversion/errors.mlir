@@ -190,7 +190,7 @@ gpu.module @wrong_chip {
 }
 gpu.module @wrong_chip_too {
   gpu.func @kernel(%a: vector<4xf16>, %c: vector<4xf32>, %out: memref<vector<4xf32>>) kernel {
-    // expected-error @+1 {{'amdgpu.mfma' op MFMA only supported on gfx908+}}
+    // expected-error @+1 {{'amdgpu.mfma' needs a CDNA chip, and gfx1030 is none}}
     %d = amdgpu.mfma 16x16x16 %a * %a + %c blgp = none : vector<4xf16>, vector<4xf16>, vector<4xf32>
     memref.store %d, %out[] : memref<vector<4xf32>>
     gpu.return
