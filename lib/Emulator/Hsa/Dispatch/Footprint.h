@@ -7,9 +7,11 @@
 
 #include "hsaco/hsa_ext_hsaco.h"
 
-#include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/DenseMap.h"
 
+#include <array>
+#include <atomic>
+#include <memory>
 #include <mutex>
 #include <vector>
 
@@ -18,18 +20,24 @@ namespace hsaco::emulator::hsa {
 /// Exact to the byte. Safe to call from many threads.
 class Footprint {
 public:
+  Footprint();
+
   void add(uint64_t address, uint64_t size, hsaco_emulator_access_kind kind);
-  /// In no order.
+  /// In no order, once every `add` has returned.
   std::vector<hsaco_emulator_access> accesses();
 
 private:
-  /// Threads mostly work on different pages, so they seldom share a lock.
-  struct alignas(64) Shard {
-    std::mutex mutex;
-    /// By the page's address plus the kind of access.
-    llvm::DenseMap<uint64_t, llvm::BitVector> pages;
-  };
-  Shard shards[16];
+  static constexpr uint64_t pageBytes = 16384;
+  /// A bit for each byte.
+  using Page = std::array<std::atomic<uint64_t>, pageBytes / 64>;
+
+  /// `key` is the page's address plus the kind of access.
+  Page &pageOf(uint64_t key);
+
+  /// Tells this from an earlier footprint at the same address.
+  const uint64_t serial;
+  std::mutex mutex;
+  llvm::DenseMap<uint64_t, std::unique_ptr<Page>> pages;
 };
 
 } // namespace hsaco::emulator::hsa

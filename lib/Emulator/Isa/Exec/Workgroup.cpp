@@ -6,6 +6,7 @@
 #include "Decode/CodeCache.h"
 #include "Decode/OperationTable.h"
 #include "Exec/SpinDetector.h"
+#include "Exec/Turn.h"
 #include "Exec/WaveStart.h"
 #include "Observers/ObserverSet.h"
 #include "llvm/ADT/ScopeExit.h"
@@ -70,9 +71,6 @@ private:
   std::fenv_t saved;
 #endif
 };
-
-/// How many instructions a wave runs before the next has its turn.
-constexpr int64_t turnLength = 4096;
 } // namespace
 
 struct Workgroup::Impl {
@@ -121,7 +119,7 @@ bool Workgroup::Impl::setUp() {
       !problem.empty())
     return refuse(std::move(problem));
   unsigned lanes = waveStart.lanes;
-  group.observers = observers.select(dispatch);
+  group.observers = observers.select(dispatch, lanes, group.host);
   CodeCache &code = program.cache({lanes, !group.observers.empty()});
   const Instruction *entry = code.at(waveStart.entry);
   if (!entry)
@@ -166,18 +164,8 @@ bool Workgroup::Impl::setUp() {
   return isSetUp = true;
 }
 
-/// Returns how many instructions ran.
-template <bool IsObserved>
-static int64_t interpret(Wave &wave) {
-  int64_t left = turnLength;
-  const Instruction *inst = wave.resume;
-  do {
-    left -= inst->weight;
-    inst = IsObserved ? runObserved(wave, *inst) : inst->run(wave, *inst);
-  } while (inst && left > 0);
-  if (inst)
-    wave.resume = inst;
-  return turnLength - left;
+static const Instruction *runUnobserved(Wave &wave, const Instruction &inst) {
+  return inst.run(wave, inst);
 }
 
 static bool mayLeaveBarrier(const Wave &wave) {
@@ -193,8 +181,9 @@ void Workgroup::Impl::takeTurn(Wave &wave) {
     return;
   }
   wave.state = State::Ready;
-  group.statistics.instructions +=
-      group.observers.empty() ? interpret<false>(wave) : interpret<true>(wave);
+  group.statistics.instructions += group.observers.empty()
+                                       ? runTurn<runUnobserved>(wave)
+                                       : observers.runTurn(wave);
   hasFaulted = wave.state == State::Faulted;
 }
 

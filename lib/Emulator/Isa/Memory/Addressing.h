@@ -130,10 +130,6 @@ inline uint64_t accessingLanes(const Wave &wave, const Instruction &inst) {
                                                    : wave.exec();
 }
 
-/// Describes what `inst` is about to do to memory, until `visit` returns false.
-bool forEachAccess(const Wave &wave, const Instruction &inst,
-                   llvm::function_ref<bool(const MemoryAccess &)> visit);
-
 /// How many of `size` bytes at `offset` may be touched in `limit` bytes of LDS
 /// or private memory.
 unsigned validBytes(uint32_t offset, unsigned size, uint32_t limit,

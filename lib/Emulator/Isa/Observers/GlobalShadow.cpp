@@ -117,8 +117,11 @@ GlobalShadow::Page &GlobalShadow::Visitor::pageAt(uint64_t address) {
   Stripe &stripe = shadow->stripes[number % stripeCount];
   if (!stripe.recent || stripe.recent->number != number) {
     std::unique_ptr<Page> &page = stripe.pages[number];
-    if (!page)
+    if (!page) {
       page.reset(new Page{number});
+      // Most pages end up with an entry for each line.
+      page->entries.reserve(page->firsts.size() + 16);
+    }
     stripe.recent = page.get();
   }
   return *stripe.recent;

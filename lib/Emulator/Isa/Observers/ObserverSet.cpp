@@ -3,7 +3,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Observers/ObserverSet.h"
-#include "Memory/Addressing.h"
+#include "Memory/AccessDescription.h"
 #include "Observers/BoundsChecker.h"
 #include "Observers/Profiler.h"
 #include "Observers/RaceChecker.h"
@@ -15,20 +15,20 @@ using namespace llvm;
 using namespace hsaco::emulator;
 
 namespace {
-/// The observers of `Dispatch::check`, behind one virtual call. The race
-/// checker counts on the other two having gone first.
+/// The observers of `Dispatch::check`. The race checker counts on the other two
+/// having gone first.
 class Checkers final : public Observer {
 public:
   void startWorkgroup(Group &group, MutableArrayRef<Wave> waves) override {
     waits.startWorkgroup(group, waves);
     races.startWorkgroup(group, waves);
   }
-  bool beforeStep(Wave &wave, const Instruction &inst) override {
+  HSACO_INLINE bool beforeStep(Wave &wave, const Instruction &inst) override {
     return waits.beforeStep(wave, inst) && bounds.beforeStep(wave, inst) &&
            races.beforeStep(wave, inst);
   }
-  bool access(Wave &wave, const Instruction &inst,
-              const MemoryAccess &access) override {
+  HSACO_INLINE bool access(Wave &wave, const Instruction &inst,
+                           const MemoryAccess &access) override {
     return waits.access(wave, inst, access) &&
            bounds.access(wave, inst, access) &&
            races.access(wave, inst, access);
@@ -48,12 +48,62 @@ private:
   BoundsChecker bounds;
   RaceChecker races{waits};
 };
+
+/// Runs waves whose observers have the classes `Known`, in that order, so that
+/// their calls are inlined. With none, it takes any, through virtual calls.
+template <typename... Known>
+class ObservedBy {
+public:
+  static TurnFunction pick(unsigned lanes, HostIsa host) {
+    return lanes == 32 ? HostVariants<runTurn<step<32>>>::pick(host)
+                       : HostVariants<runTurn<step<64>>>::pick(host);
+  }
+
+private:
+  /// Stops at the first observer for which `call` is false.
+  template <typename Call>
+  static HSACO_INLINE bool tell(const Wave &wave, Call call) {
+    ObserverList observers = wave.group->observers;
+    if constexpr (sizeof...(Known) == 0) {
+      return all_of(make_pointee_range(observers), call);
+    } else {
+      const auto *next = observers.begin();
+      return (call(*static_cast<Known *>(*next++)) && ...);
+    }
+  }
+
+  template <unsigned Lanes>
+  static HSACO_INLINE const Instruction *step(Wave &wave,
+                                              const Instruction &inst) {
+    if (!tell(wave, [&](auto &observer) HSACO_INLINE_LAMBDA {
+          return observer.beforeStep(wave, inst);
+        }))
+      return nullptr;
+    if (inst.counter == Counter::None)
+      return inst.run(wave, inst);
+
+    auto tellAccess = [&](const MemoryAccess &access) HSACO_INLINE_LAMBDA {
+      return tell(wave, [&](auto &observer) HSACO_INLINE_LAMBDA {
+        return observer.access(wave, inst, access);
+      });
+    };
+    bool isAllowed =
+        !inst.bytes || forEachAccess<Lanes>(wave, inst, tellAccess);
+    const Instruction *next = isAllowed ? inst.run(wave, inst) : nullptr;
+    tell(wave, [&](auto &observer) HSACO_INLINE_LAMBDA {
+      observer.afterMemoryStep(wave, inst);
+      return true;
+    });
+    return next;
+  }
+};
 } // namespace
 
 ObserverSet::ObserverSet() = default;
 ObserverSet::~ObserverSet() = default;
 
-ObserverList ObserverSet::select(const Dispatch &dispatch) {
+ObserverList ObserverSet::select(const Dispatch &dispatch, unsigned lanes,
+                                 HostIsa host) {
   selected.clear();
   if (dispatch.check) {
     if (!checkers)
@@ -69,23 +119,18 @@ ObserverList ObserverSet::select(const Dispatch &dispatch) {
     selected.push_back(&traffic);
   if (dispatch.profile) {
     if (!profiler)
-      profiler = makeProfiler();
+      profiler = std::make_unique<Profiler>();
     selected.push_back(profiler.get());
   }
-  return selected;
-}
 
-const Instruction *
-hsaco::emulator::runObservedMemoryStep(Wave &wave, const Instruction &inst) {
-  ObserverList observers = wave.group->observers;
-  bool isAllowed =
-      !inst.bytes || forEachAccess(wave, inst, [&](const MemoryAccess &access) {
-        return all_of(observers, [&](Observer *observer) {
-          return observer->access(wave, inst, access);
-        });
-      });
-  const Instruction *next = isAllowed ? inst.run(wave, inst) : nullptr;
-  for (Observer *observer : observers)
-    observer->afterMemoryStep(wave, inst);
-  return next;
+  // The sets of `--check` and of `--profile`.
+  auto are = [&](std::initializer_list<Observer *> observers) {
+    return equal(selected, observers);
+  };
+  auto pick = are({checkers.get(), &ranges})
+                  ? ObservedBy<Checkers, RangeWatcher>::pick
+              : are({profiler.get()}) ? ObservedBy<Profiler>::pick
+                                      : ObservedBy<>::pick;
+  observedTurn = pick(lanes, host);
+  return selected;
 }

@@ -5,7 +5,7 @@
 #ifndef HSACO_LIB_EMULATOR_ISA_OBSERVERS_OBSERVERSET_H
 #define HSACO_LIB_EMULATOR_ISA_OBSERVERS_OBSERVERSET_H
 
-#include "Exec/Wave.h"
+#include "Exec/Turn.h"
 
 namespace hsaco::emulator {
 
@@ -17,23 +17,15 @@ public:
   ~ObserverSet();
 
   /// Those that `dispatch` asks for. Valid until the next call.
-  ObserverList select(const Dispatch &dispatch);
+  ObserverList select(const Dispatch &dispatch, unsigned lanes, HostIsa host);
+  /// Gives `wave` a turn, and tells the selected observers.
+  int64_t runTurn(Wave &wave) const { return observedTurn(wave); }
 
 private:
   std::unique_ptr<Observer> checkers, profiler;
   llvm::SmallVector<Observer *, 4> selected;
+  TurnFunction observedTurn = nullptr;
 };
-
-const Instruction *runObservedMemoryStep(Wave &wave, const Instruction &inst);
-
-/// Runs one step as its `Handler` does, and tells the group's observers.
-inline const Instruction *runObserved(Wave &wave, const Instruction &inst) {
-  for (Observer *observer : wave.group->observers)
-    if (!observer->beforeStep(wave, inst))
-      return nullptr;
-  return inst.counter == Counter::None ? inst.run(wave, inst)
-                                       : runObservedMemoryStep(wave, inst);
-}
 
 } // namespace hsaco::emulator
 

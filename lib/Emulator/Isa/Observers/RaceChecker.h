@@ -20,7 +20,7 @@ public:
   explicit RaceChecker(const WaitChecker &waits) : waits(waits) {}
 
   void startWorkgroup(Group &group, llvm::MutableArrayRef<Wave> waves) override;
-  bool beforeStep(Wave &wave, const Instruction &inst) override {
+  HSACO_INLINE bool beforeStep(Wave &wave, const Instruction &inst) override {
     return uses[wave.id].beforeStep(wave, inst);
   }
   bool access(Wave &wave, const Instruction &inst,

@@ -36,7 +36,7 @@ public:
   uint64_t now() const { return position; }
 
   /// Returns false after the fault of a suspect load that `inst` uses.
-  bool beforeStep(Wave &wave, const Instruction &inst) {
+  HSACO_INLINE bool beforeStep(Wave &wave, const Instruction &inst) {
     uint64_t start = position;
     history[position++ % capacity] = {uintptr_t(&inst), wave.exec()};
     if (inst.dataflow > Dataflow::Lanewise)

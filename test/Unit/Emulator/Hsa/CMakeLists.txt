@@ -12,8 +12,10 @@ add_custom_command(OUTPUT "${kernels}" DEPENDS Kernels.cl VERBATIM
 
 # Linked by its file name, the emulator would lose to a ROCr on the run path.
 hsaco_add_unit_tests(EmulatorHsaTests
-  ApiTest.cpp Client.cpp DispatchTest.cpp MistakesTest.cpp "${kernels}"
+  ApiTest.cpp Client.cpp DispatchTest.cpp FootprintTest.cpp MistakesTest.cpp
+  "${kernels}"
   $<TARGET_OBJECTS:HsacoEmulator>
   LINK HsacoEmulatorIsa HsacoTarget)
 hsaco_use_hsa_headers(EmulatorHsaTests)
+target_include_directories(EmulatorHsaTests PRIVATE "${PROJECT_SOURCE_DIR}/lib/Emulator/Hsa")
 target_compile_definitions(EmulatorHsaTests PRIVATE KERNELS_FILE="${kernels}")
