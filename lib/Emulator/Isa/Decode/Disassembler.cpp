@@ -75,8 +75,7 @@ Disassembler::~Disassembler() = default;
 /// them.
 static bool hasReservedSdwaField(ArrayRef<uint8_t> bytes) {
   constexpr uint8_t sdwaMarker = 0xf9, comparison = 0x3e;
-  if (bytes.size() < 8 || bytes[0] != sdwaMarker || (bytes[1] & 1) ||
-      bytes[3] >> 7)
+  if (bytes[0] != sdwaMarker || (bytes[1] & 1) || bytes[3] >> 7)
     return false;
   auto isReserved = [](uint8_t selector) { return (selector & 7) == 7; };
   bool hasBadDestination = isReserved(bytes[5]) || (bytes[5] >> 3 & 3) == 3;
@@ -85,10 +84,14 @@ static bool hasReservedSdwaField(ArrayRef<uint8_t> bytes) {
 }
 
 std::string Disassembler::print(ArrayRef<uint8_t> bytes, uint64_t &size) {
+  // LLVM crashes if the code ends before an instruction's literal.
+  std::array<uint8_t, 24> padded{};
+  copy(bytes.take_front(padded.size()), padded.begin());
   MCInst inst;
-  if (hasReservedSdwaField(bytes) ||
-      parts->decoder->getInstruction(inst, size, bytes, 0, nulls()) ==
-          MCDisassembler::Fail) {
+  if (hasReservedSdwaField(padded) ||
+      parts->decoder->getInstruction(inst, size, padded, 0, nulls()) ==
+          MCDisassembler::Fail ||
+      size > bytes.size()) {
     size = 4;
     return {};
   }
@@ -102,23 +105,32 @@ std::string Disassembler::print(ArrayRef<uint8_t> bytes, uint64_t &size) {
   return StringRef(text).trim().str();
 }
 
+/// Where the constant is, if `word` can start `v_fmaak_f32` or a relative.
+static std::optional<size_t> offsetOfConstant(uint32_t word) {
+  constexpr uint32_t sop2 = 0b10, vopd = 0b110010;
+  // These first sources say that the next word has DPP's or SDWA's controls.
+  bool hasControls = is_contained({0xe9u, 0xeau, 0xf9u, 0xfau}, word & 0x1ff);
+  if (word >> 31 ? word >> 30 == sop2 : !hasControls)
+    return 4;
+  return word >> 26 == vopd ? std::optional(8) : std::nullopt;
+}
+
 /// LLVM takes a constant of 128 to 255 in `v_fmaak_f32` and its relatives for
 /// the code of an inline constant, and may crash. So it is shown another in its
 /// place.
 std::string Disassembler::disassemble(ArrayRef<uint8_t> bytes, uint64_t &size) {
+  using namespace support::endian;
   constexpr uint32_t standIn = 0x7bcd;
-  for (size_t end = 8; end <= std::min<size_t>(bytes.size(), 12); end += 4) {
-    uint32_t constant = support::endian::read32le(&bytes[end - 4]);
-    if (constant < 128 || constant > 255)
-      continue;
-    SmallVector<uint8_t, 12> changed(bytes.take_front(end));
-    support::endian::write32le(&changed[end - 4], standIn);
+  std::optional<size_t> offset = offsetOfConstant(read32le(bytes.data()));
+  uint32_t constant =
+      offset && *offset + 4 <= bytes.size() ? read32le(&bytes[*offset]) : 0;
+  if (constant >= 128 && constant <= 255) {
+    SmallVector<uint8_t, 12> changed(bytes.take_front(*offset + 4));
+    write32le(&changed[*offset], standIn);
     std::string text = print(changed, size);
-    if (size != end ||
-        (text.find("ak_f") == text.npos && text.find("mk_f") == text.npos))
-      continue;
     auto spell = [](uint32_t value) { return "0x" + utohexstr(value, true); };
-    return join(split(text, spell(standIn)), spell(constant));
+    if (StringRef(text).contains("ak_f") || StringRef(text).contains("mk_f"))
+      return join(split(text, spell(standIn)), spell(constant));
   }
   return print(bytes, size);
 }

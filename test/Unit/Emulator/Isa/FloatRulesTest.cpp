@@ -81,6 +81,8 @@ TEST(FloatRules, ConstantsThatLookLikeCodesOfInlineOnes) {
   expectRules({gfx1201}, {
     {"v_dual_fmaak_f32 v2, v4, v6, 0xf2 :: v_dual_mov_b32 v3, 0xf2", {0, 0}, 0x3f0, 0xf2000000f2},
     {"s_fmaak_f32 s10, 0, 0, 0xd0; v_mov_b32 v2, s10", {}, 0x3f0, 0xd0},
+    // Its second word is 0x81, and no constant.
+    {"v_dual_mov_b32 v0, 0xff000000 :: v_dual_add_nc_u32 v1, 1, v0; v_mov_b32 v2, v0", {}, 0x3f0, 0xff000000},
   });
 }
 
