@@ -38,6 +38,7 @@ hsaco_add_library(HsacoBackend
   Workarounds/HalfPrecision.cpp
   Workarounds/InstCombine.cpp
   Workarounds/LaneMasks.cpp
+  Workarounds/LoopVectorizer.cpp
   Workarounds/MachineCode.cpp
   Workarounds/MemoryOrder.cpp
   Workarounds/Nans.cpp

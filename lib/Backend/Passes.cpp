@@ -9,6 +9,7 @@
 #include "Workarounds/Workarounds.h"
 
 #include "hsaco/Backend/Backend.h"
+#include "hsaco/Backend/HostOptimizer.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -109,20 +110,24 @@ void hsaco::specializeLibraryCode(Module &module, TargetMachine &machine) {
   removeUnreachable(module);
 }
 
+static OptimizationLevel levelOf(unsigned number) {
+  const OptimizationLevel levels[] = {
+      OptimizationLevel::O0, OptimizationLevel::O1, OptimizationLevel::O2,
+      OptimizationLevel::O3};
+  return levels[number];
+}
+
 void hsaco::optimize(Module &module, TargetMachine &machine,
                      const BackendOptions &options) {
   unsigned level = options.optLevel;
   if (options.avoidMiscompiles)
     workaround::beforeOptimizer(module);
   for_each(module, hideManyComparisons);
-  const OptimizationLevel levels[] = {
-      OptimizationLevel::O0, OptimizationLevel::O1, OptimizationLevel::O2,
-      OptimizationLevel::O3};
   runPipeline(
       module, machine,
       [&](PassBuilder &builder) {
         ModulePassManager passes =
-            builder.buildPerModuleDefaultPipeline(levels[level]);
+            builder.buildPerModuleDefaultPipeline(levelOf(level));
         if (level > 0)
           passes.addPass(createModuleToFunctionPassAdaptor(LongBlocksPass()));
         return passes;
@@ -132,4 +137,20 @@ void hsaco::optimize(Module &module, TargetMachine &machine,
   for_each(module, expandLongMaskedAccesses);
   if (options.avoidMiscompiles)
     workaround::afterOptimizer(module);
+}
+
+void hsaco::optimizeHostCode(Module &module, TargetMachine &machine,
+                             std::optional<unsigned> level,
+                             bool avoidMiscompiles) {
+  if (avoidMiscompiles)
+    workaround::beforeAnyOptimizer(module);
+  if (level)
+    runPipeline(
+        module, machine,
+        [&](PassBuilder &builder) {
+          return builder.buildPerModuleDefaultPipeline(levelOf(*level));
+        },
+        avoidMiscompiles);
+  if (avoidMiscompiles)
+    workaround::afterHostOptimizer(module);
 }

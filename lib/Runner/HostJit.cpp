@@ -4,11 +4,10 @@
 
 #include "HostJit.h"
 
-#include "hsaco/Backend/HostWorkarounds.h"
+#include "hsaco/Backend/HostOptimizer.h"
 #include "hsaco/Runtime/Mgpu.h"
 #include "hsaco/Target/Error.h"
 
-#include "mlir/ExecutionEngine/OptUtils.h"
 #include "llvm/ExecutionEngine/Orc/AbsoluteSymbols.h"
 #include "llvm/ExecutionEngine/Orc/LLJIT.h"
 #include "llvm/Support/FileSystem.h"
@@ -103,16 +102,8 @@ Expected<void *> HostJit::load(std::unique_ptr<Module> module,
       ->setLinkage(GlobalValue::ExternalLinkage);
   module->getFunction(options.entryPoint)
       ->setVisibility(GlobalValue::DefaultVisibility);
-  auto optimize = [&]() -> Error {
-    if (!options.optLevel)
-      return Error::success();
-    return mlir::makeOptimizingTransformer(*options.optLevel, 0,
-                                           machine.get())(module.get());
-  };
-  if (Error error = options.avoidMiscompiles
-                        ? optimizeHostCode(*module, optimize)
-                        : optimize())
-    return error;
+  optimizeHostCode(*module, *machine, options.optLevel,
+                   options.avoidMiscompiles);
   if (Error error = jit->addIRModule({std::move(module), std::move(context)}))
     return error;
 

@@ -4,7 +4,10 @@
 
 #include "Units.h"
 
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/CycleInfo.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
@@ -45,23 +48,33 @@ void workaround::splitEdgesOfIrreducibleLoops(Function &function) {
     SplitAllCriticalEdges(function);
 }
 
-/// StructurizeCFG may leave two nested loops with one header, and LCSSA then
-/// sees only the outer. A boolean that goes from the inner loop straight into a
-/// later phi keeps only the lanes of the last turn. A copy on the way gets them
-/// merged.
-void workaround::copyBooleansLeavingInnerLoops(Function &function) {
-  if (none_of(function, [](const BasicBlock &header) {
-        return header.hasNPredecessorsOrMore(3);
-      }))
-    return;
+/// StructurizeCFG may leave nested loops with one header, and later passes then
+/// see only the outer. A boolean that leaves the inner loop keeps only the
+/// lanes of the last turn.
+void workaround::giveEachLoopItsHeader(Function &function) {
+  SmallVector<BasicBlock *> headers;
   for (BasicBlock &block : function)
-    for (PHINode &phi : block.phis())
-      for (BasicBlock *from : phi.blocks())
-        if (auto *value =
-                dyn_cast<Instruction>(phi.getIncomingValueForBlock(from));
-            value && value->getType()->isIntOrIntVectorTy(1) &&
-            value->getParent() != from)
-          phi.setIncomingValueForBlock(
-              from, IRBuilder<>(from, from->getFirstInsertionPt())
-                        .CreateFreeze(value));
+    if (block.hasNPredecessorsOrMore(3))
+      headers.push_back(&block);
+  if (headers.empty())
+    return;
+  DominatorTree dominators(function);
+  while (!headers.empty()) {
+    BasicBlock *header = headers.pop_back_val();
+    SmallSetVector<BasicBlock *, 4> sources(from_range, predecessors(header));
+    auto latches = filter_to_vector(sources, [&](BasicBlock *source) {
+      return dominators.isReachableFromEntry(source) &&
+             dominators.dominates(header, source);
+    });
+    auto *innermost = find_if(latches, [&](BasicBlock *latch) {
+      return all_of(latches, [&](BasicBlock *other) {
+        return dominators.dominates(latch, other);
+      });
+    });
+    if (latches.size() < 2 || innermost == latches.end())
+      continue;
+    sources.remove(*innermost);
+    headers.push_back(SplitBlockPredecessors(header, sources.getArrayRef(),
+                                             ".outer", &dominators));
+  }
 }

@@ -31,10 +31,12 @@ void avoidHalfRegisters(llvm::Function &function);
 void narrowDivisions(llvm::Function &function);
 void splitEdgesOfIrreducibleLoops(llvm::Function &function);
 void avoidScalarCacheAfterAcquire(llvm::Function &function);
-void copyBooleansLeavingInnerLoops(llvm::Function &function);
+void giveEachLoopItsHeader(llvm::Function &function);
 void unscaleDynamicAllocas(llvm::Function &function,
                            const llvm::TargetMachine &machine);
 bool mergesBufferElements(llvm::StringRef pass, const llvm::Function &function);
+bool keepsLastOfWrappingCounter(llvm::StringRef pass,
+                                const llvm::Function &function);
 
 // On one instruction, which they may erase.
 void fenceComparisonOfConverted(llvm::Instruction &instruction);

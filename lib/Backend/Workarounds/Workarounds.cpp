@@ -8,7 +8,6 @@
 #include "Units.h"
 
 #include "hsaco/Backend/Backend.h"
-#include "hsaco/Backend/HostWorkarounds.h"
 
 #include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/IR/InstIterator.h"
@@ -72,7 +71,7 @@ static Pass *onInstructions(void (*step)(Instruction &)) {
       [step](Function &function) { onInstructions(function, step); });
 }
 
-static void beforeAnyOptimizer(Module &module) {
+void workaround::beforeAnyOptimizer(Module &module) {
   fenceNarrowingOfBf16(module);
   fenceIntegersBeyondHalf(module);
   fenceUnsignedThatWereFloats(module);
@@ -104,13 +103,20 @@ void workaround::beforeOptimizer(Module &module) {
 bool workaround::skipsInOptimizer(StringRef pass, const Function &function) {
   // The code generator has the first too, where its premises can be mended.
   return pass == "AMDGPUUniformIntrinsicCombinePass" ||
-         mergesBufferElements(pass, function);
+         mergesBufferElements(pass, function) ||
+         keepsLastOfWrappingCounter(pass, function);
 }
 
 void workaround::afterOptimizer(Module &module) {
   afterAnyOptimizer(module);
   for (Function &function : module)
     onInstructions(function, keepMaskedThreadIdDivergent);
+}
+
+void workaround::afterHostOptimizer(Module &module) {
+  afterAnyOptimizer(module);
+  for (Function &function : module)
+    onInstructions(function, keepSelectOfZeros);
 }
 
 static constexpr SelectionHooks selectionHooks{
@@ -157,13 +163,13 @@ std::vector<Pass *> workaround::replaceInCodeGenerator(Pass *pass,
   if (name == "fix-irreducible")
     return {new IrStep(splitEdgesOfIrreducibleLoops, /*keepsCfg=*/false), pass};
   if (name == "structurizecfg")
-    return {onInstructions(keepPhiValuesInTheirBlocks), pass};
+    return {onInstructions(keepPhiValuesInTheirBlocks), pass,
+            new IrStep(giveEachLoopItsHeader, /*keepsCfg=*/false)};
   if (name == "amdgpu-isel") {
     hookSelector(*pass, selectionHooks);
     return {new IrStep([&machine](Function &function) {
               hookLowering(machine, function, selectionHooks);
               avoidScalarCacheAfterAcquire(function);
-              copyBooleansLeavingInnerLoops(function);
               unscaleDynamicAllocas(function, machine);
               onInstructions(function, {keepSelectOfZeros, padUnusualExtension,
                                         copySignsOfDoublesSingly});
@@ -198,14 +204,4 @@ std::vector<Pass *> workaround::replaceInCodeGenerator(Pass *pass,
   if (name == "si-pre-emit-peephole")
     return {new MachineStep({keepLiveConditionFlag}), pass};
   return {pass};
-}
-
-Error hsaco::optimizeHostCode(Module &module, function_ref<Error()> optimize) {
-  beforeAnyOptimizer(module);
-  if (Error error = optimize())
-    return error;
-  afterAnyOptimizer(module);
-  for (Function &function : module)
-    onInstructions(function, keepSelectOfZeros);
-  return Error::success();
 }

@@ -35,6 +35,9 @@ unsigned codeGenLevel(const BackendOptions &options);
 
 void beforeOptimizer(llvm::Module &module);
 void afterOptimizer(llvm::Module &module);
+/// These two take their place for host code.
+void beforeAnyOptimizer(llvm::Module &module);
+void afterHostOptimizer(llvm::Module &module);
 
 /// Whether the optimiser's pass of this name must not run.
 bool skipsInOptimizer(llvm::StringRef pass, const llvm::Function &function);
