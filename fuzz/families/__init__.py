@@ -17,6 +17,7 @@ from . import (
     lanes,
     logic,
     narrow,
+    recurrences,
     selects,
     vectors,
 )
@@ -55,6 +56,7 @@ FAMILIES: dict[str, Family] = {
     "selects": chain(selects.IDIOMS),
     "lanes": chain(lanes.IDIOMS),
     "loops": chain(control_flow.IDIOMS),
+    "recurrences": chain([recurrences.reduced_in_loop]),
     "vectors": vectors.family,
     "branches": branches.kernel,
 }
