@@ -52,6 +52,7 @@ void hideExtendedIndices(llvm::Instruction &instruction);
 void revealExtendedIndices(llvm::Instruction &instruction);
 void keepPhiValuesInTheirBlocks(llvm::Instruction &instruction);
 void padUnusualExtension(llvm::Instruction &instruction);
+void padUnusualShuffle(llvm::Instruction &instruction);
 void copySignsOfDoublesSingly(llvm::Instruction &instruction);
 void keepSelectOfZeros(llvm::Instruction &instruction);
 void keepFractionOfInfinity(llvm::Instruction &instruction);

@@ -52,6 +52,34 @@ void workaround::padUnusualExtension(Instruction &instruction) {
   instruction.eraseFromParent();
 }
 
+/// A shuffle of six i16 or the like may become an extension to three words,
+/// which the type legaliser turns into a cast between different sizes.
+void workaround::padUnusualShuffle(Instruction &instruction) {
+  auto *shuffle = dyn_cast<ShuffleVectorInst>(&instruction);
+  if (!shuffle || !shuffle->getType()->isIntOrIntVectorTy() ||
+      shuffle->getType()->getScalarSizeInBits() >= 32)
+    return;
+  unsigned from = lanesOf(shuffle->getOperand(0)->getType()),
+           to = lanesOf(shuffle->getType());
+  auto isUnusual = [](unsigned lanes) {
+    return lanes % 2 == 0 && !isPowerOf2_32(lanes);
+  };
+  if (!isUnusual(from) && !isUnusual(to))
+    return;
+  IRBuilder<> builder(shuffle);
+  unsigned padded = PowerOf2Ceil(std::max(from, to));
+  SmallVector<int> mask(padded, PoisonMaskElem);
+  for (auto [lane, source] : enumerate(shuffle->getShuffleMask()))
+    mask[lane] = source < int(from) ? source : source - from + padded;
+  SmallVector<int, 16> padding = createSequentialMask(0, from, padded - from);
+  Value *first = builder.CreateShuffleVector(shuffle->getOperand(0), padding);
+  Value *second = builder.CreateShuffleVector(shuffle->getOperand(1), padding);
+  shuffle->replaceAllUsesWith(builder.CreateShuffleVector(
+      builder.CreateShuffleVector(first, second, mask),
+      createSequentialMask(0, to, 0)));
+  shuffle->eraseFromParent();
+}
+
 /// A vector of one lane counts as a splat, so its cast is moved to the scalar.
 /// Another combine moves it back, without end.
 bool workaround::castsSingleLane(const SDNode *cast) {

@@ -171,8 +171,9 @@ std::vector<Pass *> workaround::replaceInCodeGenerator(Pass *pass,
               hookLowering(machine, function, selectionHooks);
               avoidScalarCacheAfterAcquire(function);
               unscaleDynamicAllocas(function, machine);
-              onInstructions(function, {keepSelectOfZeros, padUnusualExtension,
-                                        copySignsOfDoublesSingly});
+              onInstructions(function,
+                             {keepSelectOfZeros, padUnusualShuffle,
+                              padUnusualExtension, copySignsOfDoublesSingly});
             }),
             pass};
   }
