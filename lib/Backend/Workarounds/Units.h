@@ -29,6 +29,8 @@ void fenceIntegersBeyondHalf(llvm::Module &module);
 void fenceUnsignedThatWereFloats(llvm::Module &module);
 void avoidHalfRegisters(llvm::Function &function);
 void narrowDivisions(llvm::Function &function);
+void pauseForUnusualElements(llvm::Function &function);
+void resumeOptimization(llvm::Function &function);
 void splitEdgesOfIrreducibleLoops(llvm::Function &function);
 void avoidScalarCacheAfterAcquire(llvm::Function &function);
 void giveEachLoopItsHeader(llvm::Function &function);

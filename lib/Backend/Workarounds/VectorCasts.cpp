@@ -7,6 +7,7 @@
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/CodeGen/TargetLowering.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
@@ -78,6 +79,28 @@ void workaround::padUnusualShuffle(Instruction &instruction) {
       builder.CreateShuffleVector(first, second, mask),
       createSequentialMask(0, to, 0)));
   shuffle->eraseFromParent();
+}
+
+static constexpr StringLiteral pausedMark = "hsaco-optimization-paused";
+
+/// AMDGPULateCodeGenPrepare casts a vector that lives across blocks to words,
+/// even if its elements cannot fill them. It skips what is `optnone`.
+void workaround::pauseForUnusualElements(Function &function) {
+  auto isUnusual = [](const Instruction &value) {
+    unsigned width = value.getType()->getScalarSizeInBits();
+    return lanesOf(value.getType()) && width && width < 32 && 32 % width;
+  };
+  if (function.hasOptNone() || none_of(instructions(function), isUnusual))
+    return;
+  function.addFnAttr(Attribute::OptimizeNone);
+  function.addFnAttr(pausedMark);
+}
+
+void workaround::resumeOptimization(Function &function) {
+  if (!function.hasFnAttribute(pausedMark))
+    return;
+  function.removeFnAttr(Attribute::OptimizeNone);
+  function.removeFnAttr(pausedMark);
 }
 
 /// A vector of one lane counts as a splat, so its cast is moved to the scalar.

@@ -160,6 +160,9 @@ std::vector<Pass *> workaround::replaceInCodeGenerator(Pass *pass,
   if (name == "amdgpu-codegenprepare")
     return {new IrStep(narrowDivisions), onInstructions(keepFractionOfInfinity),
             onInstructions(keepSelectBehindBitcast), pass};
+  if (name == "amdgpu-late-codegenprepare")
+    return {new IrStep(pauseForUnusualElements), pass,
+            new IrStep(resumeOptimization)};
   if (name == "fix-irreducible")
     return {new IrStep(splitEdgesOfIrreducibleLoops, /*keepsCfg=*/false), pass};
   if (name == "structurizecfg")
