@@ -53,7 +53,7 @@ void workaround::padUnusualExtension(Instruction &instruction) {
   instruction.eraseFromParent();
 }
 
-/// A shuffle of six i16 or the like may become an extension to three words,
+/// A shuffle of five or six i16, say, may become an extension to three words,
 /// which the type legaliser turns into a cast between different sizes.
 void workaround::padUnusualShuffle(Instruction &instruction) {
   auto *shuffle = dyn_cast<ShuffleVectorInst>(&instruction);
@@ -63,7 +63,7 @@ void workaround::padUnusualShuffle(Instruction &instruction) {
   unsigned from = lanesOf(shuffle->getOperand(0)->getType()),
            to = lanesOf(shuffle->getType());
   auto isUnusual = [](unsigned lanes) {
-    return lanes % 2 == 0 && !isPowerOf2_32(lanes);
+    return lanes > 4 && !isPowerOf2_32(lanes);
   };
   if (!isUnusual(from) && !isUnusual(to))
     return;
