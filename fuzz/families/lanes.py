@@ -12,7 +12,7 @@ KINDS = "i8 i8 i16 i16 i32 i64 f16 f16 bf16 f32 f64"
 
 def any_vector(b: Builder) -> Node:
     element = b.word(KINDS)
-    lanes = min(b.one_of(1, 2, 2, 2, 3, 4, 4, 5, 6, 8, 16), 256 // Type(element).width)
+    lanes = min(b.one_of(1, 2, 2, 2, 3, 4, 4, 5, 6, 7, 8, 10, 12, 16), 256 // Type(element).width)
     if lanes <= 4 and b.chance(0.4):
         return b.gather([b.operand(Type(element)) for _ in range(lanes)])
     return b.value(Type(element, lanes))

@@ -2,11 +2,13 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "OptimizerFence.h"
 #include "SelectionHooks.h"
 #include "Units.h"
 
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/IntrinsicsAMDGPU.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
@@ -31,6 +33,23 @@ bool workaround::selectsComparedNan(SelectionDAG &dag, SDNode *node,
   });
 }
 
+/// InstCombine takes `y < K ? y : K` to be y if y is such a select too, though
+/// the two may choose differently for a NaN or a zero.
+void workaround::fenceComparisonOfChosen(Instruction &instruction) {
+  auto *comparison = dyn_cast<FCmpInst>(&instruction);
+  if (!comparison || comparison->isCommutative() ||
+      (comparison->hasNoNaNs() && comparison->hasNoSignedZeros()))
+    return;
+  for (Use &operand : comparison->operands())
+    // Most other values may yet turn out to be selects.
+    if (!isa<Constant, BinaryOperator, IntrinsicInst>(operand) &&
+        any_of(comparison->users(), [&](const User *user) {
+          return isa<SelectInst>(user) &&
+                 is_contained(user->operand_values(), operand.get());
+        }))
+      return fenceFromOptimizer(operand);
+}
+
 static bool isMinimumOrMaximum(const SDNode *node) {
   return is_contained({ISD::FMINNUM, ISD::FMAXNUM, ISD::FMINNUM_IEEE,
                        ISD::FMAXNUM_IEEE, ISD::FMINIMUMNUM, ISD::FMAXIMUMNUM},
@@ -45,6 +64,15 @@ void workaround::fenceMedianOfNan(SelectionDAG &dag, SDNode *node) {
         return isMinimumOrMaximum(operand.getNode());
       }))
     fenceOperand(dag, node, 0);
+}
+
+/// InstCombine folds `fmed3` with an infinity as if no operand could be NaN
+/// (llvm-project#216970), and one of constants as if -0 were +0 (#201896).
+void workaround::fenceOperandsOfMedian(Instruction &instruction) {
+  auto *median = dyn_cast<IntrinsicInst>(&instruction);
+  if (median && median->getIntrinsicID() == Intrinsic::amdgcn_fmed3)
+    for (Use &operand : median->args())
+      fenceFromOptimizer(operand);
 }
 
 /// A negation is moved into the operands of `v_med3`. With a NaN among them

@@ -42,6 +42,8 @@ bool keepsLastOfWrappingCounter(llvm::StringRef pass,
 
 // On one instruction, which they may erase.
 void fenceComparisonOfConverted(llvm::Instruction &instruction);
+void fenceOperandsOfMedian(llvm::Instruction &instruction);
+void fenceComparisonOfChosen(llvm::Instruction &instruction);
 void roundToBf16Once(llvm::Instruction &instruction);
 void keepMaskedLoadInPlace(llvm::Instruction &instruction);
 void splitProductOfOddLength(llvm::Instruction &instruction);

@@ -18,6 +18,13 @@ static unsigned lanesOf(const Type *type) {
   return vector ? vector->getNumElements() : 0;
 }
 
+/// Cuts `vector` to `lanes`, or pads it with poison.
+static Value *resize(IRBuilder<> &builder, Value *vector, unsigned lanes) {
+  unsigned kept = std::min(lanes, lanesOf(vector->getType()));
+  return builder.CreateShuffleVector(
+      vector, createSequentialMask(0, kept, lanes - kept));
+}
+
 /// AMDGPUCodeGenPrepare folds `op (cast (select c, K, L)), M` into the select.
 /// If the cast changes the number of lanes, the condition no longer fits, and
 /// the IR is invalid.
@@ -44,12 +51,9 @@ void workaround::padUnusualExtension(Instruction &instruction) {
   IRBuilder<> builder(&instruction);
   unsigned padded = PowerOf2Ceil(lanes);
   Value *extended = builder.CreateCast(
-      cast<CastInst>(instruction).getOpcode(),
-      builder.CreateShuffleVector(
-          source, createSequentialMask(0, lanes, padded - lanes)),
+      cast<CastInst>(instruction).getOpcode(), resize(builder, source, padded),
       FixedVectorType::get(instruction.getType()->getScalarType(), padded));
-  instruction.replaceAllUsesWith(
-      builder.CreateShuffleVector(extended, createSequentialMask(0, lanes, 0)));
+  instruction.replaceAllUsesWith(resize(builder, extended, lanes));
   instruction.eraseFromParent();
 }
 
@@ -72,12 +76,10 @@ void workaround::padUnusualShuffle(Instruction &instruction) {
   SmallVector<int> mask(padded, PoisonMaskElem);
   for (auto [lane, source] : enumerate(shuffle->getShuffleMask()))
     mask[lane] = source < int(from) ? source : source - from + padded;
-  SmallVector<int, 16> padding = createSequentialMask(0, from, padded - from);
-  Value *first = builder.CreateShuffleVector(shuffle->getOperand(0), padding);
-  Value *second = builder.CreateShuffleVector(shuffle->getOperand(1), padding);
-  shuffle->replaceAllUsesWith(builder.CreateShuffleVector(
-      builder.CreateShuffleVector(first, second, mask),
-      createSequentialMask(0, to, 0)));
+  Value *first = resize(builder, shuffle->getOperand(0), padded);
+  Value *second = resize(builder, shuffle->getOperand(1), padded);
+  shuffle->replaceAllUsesWith(
+      resize(builder, builder.CreateShuffleVector(first, second, mask), to));
   shuffle->eraseFromParent();
 }
 

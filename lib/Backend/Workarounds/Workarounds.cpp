@@ -77,7 +77,8 @@ void workaround::beforeAnyOptimizer(Module &module) {
   fenceUnsignedThatWereFloats(module);
   for (Function &function : module)
     onInstructions(function, {keepMaskedLoadInPlace, splitProductOfOddLength,
-                              clampExponent, fenceComparisonOfConverted});
+                              clampExponent, fenceComparisonOfConverted,
+                              fenceComparisonOfChosen});
 }
 
 static void afterAnyOptimizer(Module &module) {
@@ -96,7 +97,8 @@ void workaround::beforeOptimizer(Module &module) {
   beforeAnyOptimizer(module);
   for (Function &function : module) {
     avoidHalfRegisters(function);
-    onInstructions(function, {hideSummedConstant, strengthenExchange});
+    onInstructions(function, {hideSummedConstant, strengthenExchange,
+                              fenceOperandsOfMedian});
   }
 }
 
