@@ -30,6 +30,8 @@ class Builder:
         self.lanes = self.one_of(0, 0, 0, 0, 0, 0, 0, 2, 2, 2, 3, 4, 4)
         # The values that later idioms may use, newest last.
         self.pool: list[Node] = []
+        # Many combines want one constant in two places.
+        self.last_constant: dict[Type, Node] = {}
 
     def one_of(self, *choices: T) -> T:
         return self.rng.choice(choices)
@@ -71,7 +73,9 @@ class Builder:
                 return self.rng.randrange(-16, 65)
             return int(random_bits(self.numbers, kind, 1)[0, 0])
 
-        return self.constants(kind, choose)
+        if kind not in self.last_constant or self.chance(0.8):
+            self.last_constant[kind] = self.constants(kind, choose)
+        return self.last_constant[kind]
 
     def value(self, kind: Type) -> Node:
         """A value that is not a constant: an earlier one if there is any, more often than not."""

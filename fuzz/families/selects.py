@@ -42,8 +42,11 @@ def choose(b: Builder, x: Node, y: Node) -> Node:
 
 def compare_and_choose(b: Builder) -> Node:
     value = b.value(b.type(KINDS))
-    for _ in range(b.one_of(1, 1, 2)):
-        value = b.keep(choose(b, value, bound(b, value.type)))
+    limit = bound(b, value.type)
+    for _ in range(b.one_of(1, 1, 2, 2, 3)):
+        value = b.keep(choose(b, value, limit))
+        if limit.type != value.type or b.chance(0.6):
+            limit = bound(b, value.type)
     return near(b, value)
 
 
