@@ -41,7 +41,7 @@ def notices_of(library: Path) -> list[Path]:
 def bundle(native: Path) -> None:
     own = [f"bin/{tool}" for tool in TOOLS] + [f"lib/{library}" for library in LIBRARIES]
     files = {name: BUILD / name for name in own}
-    llvm_folder = needed_by(BUILD / "bin/mlir-rocm-runner")["libMLIR.so.22.1"].resolve().parent
+    llvm_folder = needed_by(BUILD / "bin/hsaco-opt")["libMLIR.so.22.1"].resolve().parent
     files.update({f"lib/{name}": llvm_folder / name for name in PRINT_HELPERS})
     for binary in list(files.values()):
         files.update({f"lib/{name}": path for name, path in needed_by(binary).items()})

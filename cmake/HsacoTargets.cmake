@@ -44,15 +44,15 @@ function(hsaco_add_shared_library name)
   set_target_properties(${name} PROPERTIES HSACO_STATIC_LLVM ON LINK_DEPENDS "${script}")
 endfunction()
 
-# For a target that has a static compiler: leaves LLVM's other backends out, and
-# replaces one slow function.
+# hsaco_tune_static_compiler(TARGET [BACKENDS...]): leaves out LLVM's backends
+# other than those and AMDGPU, and replaces one slow function.
 function(hsaco_tune_static_compiler target)
   target_sources(${target} PRIVATE "${PROJECT_SOURCE_DIR}/lib/Backend/OnlyAmdgpu.cpp"
                                    "${PROJECT_SOURCE_DIR}/lib/Backend/InstructionOrder.cpp")
   target_link_options(${target} PRIVATE LINKER:--wrap=_ZNK4llvm11Instruction11comesBeforeEPKS0_)
   set(unused_symbols _Z18getPollyPluginInfov)
   foreach(backend IN LISTS LLVM_TARGETS_TO_BUILD)
-    if(NOT backend STREQUAL AMDGPU)
+    if(NOT backend STREQUAL AMDGPU AND NOT backend IN_LIST ARGN)
       foreach(part TargetInfo Target TargetMC AsmPrinter AsmParser)
         list(APPEND unused_symbols LLVMInitialize${backend}${part})
       endforeach()

@@ -1,3 +1,7 @@
+# Loading libMLIR.so and libLLVM.so takes longer than compiling a small kernel.
+option(HSACO_STATIC_COMPILER "Link hsaco-compile and the runner with LLVM's static libraries"
+       ${HSACO_CAN_LINK_MLIR_STATICALLY})
+
 add_subdirectory(Common)
 add_subdirectory(hsaco-compile)
 add_subdirectory(hsaco-inspect)

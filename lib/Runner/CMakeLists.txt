@@ -1,4 +1,4 @@
-hsaco_add_library(HsacoHostProgram HostJit.cpp HostProgram.cpp
+hsaco_add_library(HsacoHostProgram HostJit.cpp HostProgram.cpp MlirHelpers.cpp
   LINK HsacoBackend HsacoRuntime HsacoMLIR)
 
 # MLIR's print helpers are opened by soname: the name without a version belongs

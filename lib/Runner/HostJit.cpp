@@ -3,6 +3,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "HostJit.h"
+#include "MlirHelpers.h"
 
 #include "hsaco/Backend/HostOptimizer.h"
 #include "hsaco/Runtime/Mgpu.h"
@@ -52,27 +53,26 @@ Expected<std::unique_ptr<HostJit>> HostJit::create(const HostOptions &options) {
 }
 
 Error HostJit::addLibraries() {
-  std::vector<std::string> paths;
-  for (const std::string &path : options.sharedLibraries)
-    // Without a slash, the dynamic loader would not look in the current folder.
-    paths.push_back(!StringRef(path).contains('/') && sys::fs::exists(path)
-                        ? "./" + path
-                        : path);
-  for (StringRef name : {"libmlir_c_runner_utils", "libmlir_runner_utils"})
-    paths.push_back((name + HSACO_MLIR_LIBRARY_SUFFIX).str());
-
   StringMap<void *> symbols;
-  for (const std::string &path : paths) {
-    // LLVM's DynamicLibrary would search libLLVM's run path instead of ours.
-    void *library = dlopen(path.c_str(), RTLD_LAZY | RTLD_GLOBAL);
-    if (!library)
-      return makeError("cannot load the library '{0}': {1}", path, dlerror());
+  for (const std::string &path : options.sharedLibraries) {
+    // Without a slash, the dynamic loader would not look in the current folder.
+    bool isHere = !StringRef(path).contains('/') && sys::fs::exists(path);
+    void *library = nullptr;
+    if (Error error =
+            openLibrary(isHere ? "./" + path : path).moveInto(library))
+      return error;
     // MLIR's convention for libraries that hand their symbols over themselves.
     if (void *init = dlsym(library, "__mlir_execution_engine_init"))
       reinterpret_cast<void (*)(StringMap<void *> &)>(init)(symbols);
     if (void *destroy = dlsym(library, "__mlir_execution_engine_destroy"))
       libraryDestructors.push_back(reinterpret_cast<void (*)()>(destroy));
   }
+  // Those libraries may call the helpers without linking them.
+  if (!options.sharedLibraries.empty())
+    if (Error error = openMlirHelpers())
+      return error;
+  jit->getProcessSymbolsJITDylib()->addGenerator(
+      std::make_unique<MlirHelpers>());
   for (auto [name, address] : mgpuFunctions())
     symbols[name] = address;
   for (auto [name, address] : options.symbols)

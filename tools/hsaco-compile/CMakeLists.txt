@@ -1,9 +1,6 @@
 hsaco_add_tool(hsaco-compile hsaco-compile.cpp Outputs.cpp Serve.cpp
   $<TARGET_OBJECTS:HsacoCompilerCApi> LINK HsacoToolMlirInput)
 
-# Loading libMLIR.so and libLLVM.so takes longer than compiling a small kernel.
-option(HSACO_STATIC_COMPILER "Link hsaco-compile with LLVM's static libraries"
-       ${HSACO_CAN_LINK_MLIR_STATICALLY})
 if(HSACO_STATIC_COMPILER)
   include(CheckPIESupported)
   check_pie_supported()
