@@ -46,6 +46,7 @@ hsaco_add_library(HsacoBackend
   Workarounds/Rounding.cpp
   Workarounds/SelectionHooks.cpp
   Workarounds/SignedZeros.cpp
+  Workarounds/SkippedPasses.cpp
   Workarounds/SourceModifiers.cpp
   Workarounds/ThreeInputLogic.cpp
   Workarounds/Uniformity.cpp

@@ -11,10 +11,9 @@ namespace hsaco {
 
 /// The optimiser makes one switch of branches that compare a value with
 /// constants. Its cases join far from where they part, and the uniformity
-/// analysis then takes cubic time. This hides such conditions, if they are
+/// analysis then takes cubic time. This fences such conditions, if they are
 /// many.
 void hideManyComparisons(llvm::Function &function);
-void revealComparisons(llvm::Function &function);
 
 } // namespace hsaco
 

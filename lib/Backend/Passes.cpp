@@ -6,6 +6,7 @@
 #include "LongBlocks.h"
 #include "ManyBranches.h"
 #include "MaskedAccesses.h"
+#include "OptimizerFence.h"
 #include "Workarounds/Workarounds.h"
 
 #include "hsaco/Backend/Backend.h"
@@ -52,6 +53,8 @@ static void runPipeline(Module &module, TargetMachine &machine,
   if (avoidMiscompiles)
     callbacks.registerShouldRunOptionalPassCallback(
         [](StringRef pass, Any unit) {
+          if (const auto *loop = any_cast<const Loop *>(&unit))
+            return !hsaco::workaround::skipsInOptimizer(pass, **loop);
           const auto *function = any_cast<const Function *>(&unit);
           return !function ||
                  !hsaco::workaround::skipsInOptimizer(pass, **function);
@@ -133,7 +136,7 @@ void hsaco::optimize(Module &module, TargetMachine &machine,
         return passes;
       },
       options.avoidMiscompiles);
-  for_each(module, revealComparisons);
+  removeOptimizerFences(module);
   for_each(module, expandLongMaskedAccesses);
   if (options.avoidMiscompiles)
     workaround::afterOptimizer(module);
@@ -151,6 +154,7 @@ void hsaco::optimizeHostCode(Module &module, TargetMachine &machine,
           return builder.buildPerModuleDefaultPipeline(levelOf(*level));
         },
         avoidMiscompiles);
+  removeOptimizerFences(module);
   if (avoidMiscompiles)
     workaround::afterHostOptimizer(module);
 }

@@ -1,24 +1,24 @@
-// The fault in computing one address from another.
+// Faults in computing one address from another.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Units.h"
 
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/Operator.h"
 
 using namespace llvm;
 using namespace hsaco;
 
 static constexpr StringLiteral hiddenExtension = "hsaco.hidden_extension";
 
-/// StraightLineStrengthReduce takes the difference of two sign-extended indices
-/// for that of the narrow values, which may have wrapped (llvm-project#204278).
-void workaround::hideExtendedIndices(Instruction &instruction) {
+static void hideExtendedIndices(Instruction &instruction,
+                                bool (*isRisky)(const CastInst &)) {
   if (!isa<GetElementPtrInst>(instruction))
     return;
   for (Use &index : drop_begin(instruction.operands())) {
-    auto *extension = dyn_cast<SExtInst>(index);
-    if (!extension)
+    auto *extension = dyn_cast<CastInst>(index);
+    if (!isa_and_present<SExtInst, ZExtInst>(extension) || !isRisky(*extension))
       continue;
     // Addresses with the same index must still be seen to have it.
     Instruction *next = extension->getNextNode();
@@ -28,6 +28,25 @@ void workaround::hideExtendedIndices(Instruction &instruction) {
     }
     index = next;
   }
+}
+
+/// StraightLineStrengthReduce takes the difference of two sign-extended indices
+/// for that of the narrow values, which may have wrapped (llvm-project#204278).
+void workaround::hideSignExtendedIndices(Instruction &instruction) {
+  hideExtendedIndices(instruction, [](const CastInst &extension) {
+    return isa<SExtInst>(extension);
+  });
+}
+
+/// LoadStoreVectorizer does the same if only one of the two cannot wrap, and
+/// scales the difference in the narrow type (llvm-project#223500).
+void workaround::hideWrappingIndices(Instruction &instruction) {
+  hideExtendedIndices(instruction, [](const CastInst &extension) {
+    const auto *sum = dyn_cast<AddOperator>(extension.getOperand(0));
+    return extension.getSrcTy()->getScalarSizeInBits() < 32 ||
+           (sum && !(isa<SExtInst>(extension) ? sum->hasNoSignedWrap()
+                                              : sum->hasNoUnsignedWrap()));
+  });
 }
 
 void workaround::revealExtendedIndices(Instruction &instruction) {

@@ -32,17 +32,12 @@ void workaround::keepBufferAccessesApart(MachineFunction &function) {
 }
 
 /// The optimiser merges neighbouring elements of a buffer with the same result.
-bool workaround::mergesBufferElements(StringRef pass,
-                                      const Function &function) {
-  return is_contained({"SLPVectorizerPass", "LoopVectorizePass",
-                       "AggressiveInstCombinePass"},
-                      pass) &&
-         any_of(instructions(function), [](const Instruction &access) {
-           return isa<LoadInst, StoreInst>(access) &&
-                  getLoadStoreAddressSpace(&access) ==
-                      AMDGPUAS::BUFFER_FAT_POINTER &&
-                  !getLoadStoreType(&access)->isVectorTy();
-         });
+bool workaround::accessesBufferElements(const Function &function) {
+  return any_of(instructions(function), [](const Instruction &access) {
+    return isa<LoadInst, StoreInst>(access) &&
+           getLoadStoreAddressSpace(&access) == AMDGPUAS::BUFFER_FAT_POINTER &&
+           !getLoadStoreType(&access)->isVectorTy();
+  });
 }
 
 /// AMDGPULowerBufferFatPointers does not say whether a weak exchange succeeded.

@@ -1,4 +1,4 @@
-// Faults in making control flow structured.
+// Faults in rearranging control flow.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
@@ -39,12 +39,18 @@ static bool isOrHoldsIrreducible(const Cycle *cycle) {
          any_of(cycle->children(), isOrHoldsIrreducible);
 }
 
+/// If JumpThreading removes the other entry, it does not know the loop's header
+/// for one, and copies it into the latch wrongly (llvm-project#203868).
+bool workaround::hasLoopWithTwoEntries(const Function &function) {
+  CycleInfo cycles;
+  cycles.compute(const_cast<Function &>(function));
+  return any_of(cycles.toplevel_cycles(), isOrHoldsIrreducible);
+}
+
 /// In a loop with several entries, FixIrreducible loses the phi values of a
 /// block that branches to itself, or to two of the entries.
 void workaround::splitEdgesOfIrreducibleLoops(Function &function) {
-  CycleInfo cycles;
-  cycles.compute(function);
-  if (any_of(cycles.toplevel_cycles(), isOrHoldsIrreducible))
+  if (hasLoopWithTwoEntries(function))
     SplitAllCriticalEdges(function);
 }
 

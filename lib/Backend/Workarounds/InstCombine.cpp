@@ -2,6 +2,7 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "../OptimizerFence.h"
 #include "Units.h"
 
 #include "llvm/Analysis/VectorUtils.h"
@@ -64,4 +65,16 @@ void workaround::clampExponent(Instruction &instruction) {
     exponent = builder.CreateBinaryIntrinsic(
         limit, exponent, ConstantInt::getSigned(exponent->getType(), bound));
   call->setOperand(1, exponent);
+}
+
+/// The rules for comparing two rotations (llvm-project#223262) and for the
+/// place of the lowest bit (#200583) need a width that is a power of two. A
+/// rotation may still be two shifts.
+void workaround::fenceBitsOfOddWidth(Instruction &instruction) {
+  auto *call = dyn_cast<IntrinsicInst>(&instruction);
+  if ((call ? is_contained({Intrinsic::fshl, Intrinsic::fshr, Intrinsic::ctlz},
+                           call->getIntrinsicID())
+            : instruction.getOpcode() == Instruction::LShr) &&
+      !isPowerOf2_32(instruction.getType()->getScalarSizeInBits()))
+    fenceResultFromOptimizer(instruction);
 }

@@ -2,7 +2,7 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "OptimizerFence.h"
+#include "../OptimizerFence.h"
 #include "SelectionHooks.h"
 #include "Units.h"
 

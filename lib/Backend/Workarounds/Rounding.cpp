@@ -2,7 +2,7 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "OptimizerFence.h"
+#include "../OptimizerFence.h"
 #include "Units.h"
 
 #include "llvm/Analysis/ValueTracking.h"
@@ -85,6 +85,31 @@ void workaround::fenceUnsignedThatWereFloats(Module &module) {
                   .countMaxActiveBits()) >
               conversion.getType()->getFPMantissaWidth())
         fenceResultFromOptimizer(conversion);
+}
+
+/// The expansion that converts an integer of over 128 bits lets the exponent
+/// overflow into the sign (llvm-project#189054).
+void workaround::limitHugeInteger(Instruction &instruction) {
+  if (!isa<SIToFPInst, UIToFPInst>(instruction))
+    return;
+  Value *value = instruction.getOperand(0);
+  unsigned width = value->getType()->getScalarSizeInBits();
+  bool isSigned = isa<SIToFPInst>(instruction);
+  // The least power of two that is an infinity, in f32 for narrower formats.
+  unsigned exponent =
+      instruction.getType()->getScalarSizeInBits() <= 32 ? 128 : 1024;
+  if (width <= exponent + isSigned ||
+      instruction.getType()->getScalarSizeInBits() > 64)
+    return;
+  IRBuilder<> builder(&instruction);
+  Value *limit =
+      ConstantInt::get(value->getType(), APInt::getOneBitSet(width, exponent));
+  value = builder.CreateBinaryIntrinsic(
+      isSigned ? Intrinsic::smin : Intrinsic::umin, value, limit);
+  if (isSigned)
+    value = builder.CreateBinaryIntrinsic(Intrinsic::smax, value,
+                                          builder.CreateNeg(limit));
+  instruction.setOperand(0, value);
 }
 
 /// `a * b + c` in f64, rounded to odd, which a second rounding cannot spoil.

@@ -11,12 +11,12 @@
 namespace llvm {
 class Function;
 class Instruction;
+class Loop;
 class MachineFunction;
 class Module;
 class SDNode;
 class SDValue;
 class SelectionDAG;
-class StringRef;
 class TargetLowering;
 class TargetMachine;
 } // namespace llvm
@@ -36,14 +36,22 @@ void avoidScalarCacheAfterAcquire(llvm::Function &function);
 void giveEachLoopItsHeader(llvm::Function &function);
 void unscaleDynamicAllocas(llvm::Function &function,
                            const llvm::TargetMachine &machine);
-bool mergesBufferElements(llvm::StringRef pass, const llvm::Function &function);
-bool keepsLastOfWrappingCounter(llvm::StringRef pass,
-                                const llvm::Function &function);
+
+// On what a pass of the optimiser is about to run on. True stops it.
+bool accessesBufferElements(const llvm::Function &function);
+bool hasMisjudgedCounter(const llvm::Function &function);
+bool hasLoopWithTwoEntries(const llvm::Function &function);
+bool hasNarrowLaneIndex(const llvm::Function &function);
+bool movesAfterFilling(const llvm::Function &function);
+bool sumsOddShuffle(const llvm::Function &function);
+bool mayPassForChecksum(const llvm::Loop &loop);
 
 // On one instruction, which they may erase.
 void fenceComparisonOfConverted(llvm::Instruction &instruction);
 void fenceOperandsOfMedian(llvm::Instruction &instruction);
 void fenceComparisonOfChosen(llvm::Instruction &instruction);
+void fenceBitsOfOddWidth(llvm::Instruction &instruction);
+void limitHugeInteger(llvm::Instruction &instruction);
 void roundToBf16Once(llvm::Instruction &instruction);
 void keepMaskedLoadInPlace(llvm::Instruction &instruction);
 void splitProductOfOddLength(llvm::Instruction &instruction);
@@ -52,7 +60,8 @@ void loadWholeBytes(llvm::Instruction &instruction);
 void clampExponent(llvm::Instruction &instruction);
 void hideSummedConstant(llvm::Instruction &instruction);
 void strengthenExchange(llvm::Instruction &instruction);
-void hideExtendedIndices(llvm::Instruction &instruction);
+void hideWrappingIndices(llvm::Instruction &instruction);
+void hideSignExtendedIndices(llvm::Instruction &instruction);
 void revealExtendedIndices(llvm::Instruction &instruction);
 void keepPhiValuesInTheirBlocks(llvm::Instruction &instruction);
 void padUnusualExtension(llvm::Instruction &instruction);

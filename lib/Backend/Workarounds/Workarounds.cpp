@@ -3,7 +3,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Workarounds.h"
-#include "OptimizerFence.h"
 #include "SelectionHooks.h"
 #include "Units.h"
 
@@ -78,12 +77,12 @@ void workaround::beforeAnyOptimizer(Module &module) {
   for (Function &function : module)
     onInstructions(function, {keepMaskedLoadInPlace, splitProductOfOddLength,
                               clampExponent, fenceComparisonOfConverted,
-                              fenceComparisonOfChosen});
+                              fenceComparisonOfChosen, fenceBitsOfOddWidth});
 }
 
 static void afterAnyOptimizer(Module &module) {
   for (Function &function : module)
-    onInstructions(function, {removeOptimizerFence, roundToBf16Once,
+    onInstructions(function, {limitHugeInteger, roundToBf16Once,
                               expandWideDistance, loadWholeBytes});
 }
 
@@ -103,10 +102,22 @@ void workaround::beforeOptimizer(Module &module) {
 }
 
 bool workaround::skipsInOptimizer(StringRef pass, const Function &function) {
-  // The code generator has the first too, where its premises can be mended.
-  return pass == "AMDGPUUniformIntrinsicCombinePass" ||
-         mergesBufferElements(pass, function) ||
-         keepsLastOfWrappingCounter(pass, function);
+  if (pass == "LoopVectorizePass")
+    return accessesBufferElements(function) || hasMisjudgedCounter(function);
+  if (pass == "SLPVectorizerPass" || pass == "AggressiveInstCombinePass")
+    return accessesBufferElements(function);
+  if (pass == "VectorCombinePass")
+    return sumsOddShuffle(function) || hasNarrowLaneIndex(function);
+  if (pass == "MemCpyOptPass")
+    return movesAfterFilling(function);
+  if (pass == "JumpThreadingPass")
+    return hasLoopWithTwoEntries(function);
+  // The code generator has this one too, where its premises can be mended.
+  return pass == "AMDGPUUniformIntrinsicCombinePass";
+}
+
+bool workaround::skipsInOptimizer(StringRef pass, const Loop &loop) {
+  return pass == "LoopIdiomRecognizePass" && mayPassForChecksum(loop);
 }
 
 void workaround::afterOptimizer(Module &module) {
@@ -157,7 +168,10 @@ std::vector<Pass *> workaround::replaceInCodeGenerator(Pass *pass,
     return {};
   }
   if (name == "slsr")
-    return {onInstructions(hideExtendedIndices), pass,
+    return {onInstructions(hideSignExtendedIndices), pass,
+            onInstructions(revealExtendedIndices)};
+  if (name == "load-store-vectorizer")
+    return {onInstructions(hideWrappingIndices), pass,
             onInstructions(revealExtendedIndices)};
   if (name == "amdgpu-codegenprepare")
     return {new IrStep(narrowDivisions), onInstructions(keepFractionOfInfinity),

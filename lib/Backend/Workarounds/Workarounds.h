@@ -11,6 +11,7 @@
 
 namespace llvm {
 class Function;
+class Loop;
 class Module;
 class Pass;
 class TargetMachine;
@@ -41,6 +42,7 @@ void afterHostOptimizer(llvm::Module &module);
 
 /// Whether the optimiser's pass of this name must not run.
 bool skipsInOptimizer(llvm::StringRef pass, const llvm::Function &function);
+bool skipsInOptimizer(llvm::StringRef pass, const llvm::Loop &loop);
 
 /// All that the code generator's passes depend on in a module.
 bool hasBallots(const llvm::Module &module);
