@@ -35,8 +35,10 @@ hsaco_add_library(HsacoBackend
   Workarounds/Divisions.cpp
   Workarounds/DotProducts.cpp
   Workarounds/DynamicStack.cpp
+  Workarounds/FrameIndices.cpp
   Workarounds/HalfPrecision.cpp
   Workarounds/InstCombine.cpp
+  Workarounds/Intrinsics.cpp
   Workarounds/LaneMasks.cpp
   Workarounds/LoopVectorizer.cpp
   Workarounds/MachineCode.cpp

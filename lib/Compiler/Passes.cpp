@@ -123,8 +123,8 @@ std::unique_ptr<Pass> createGpuToHsacoPass(const CompileOptions &options) {
 
 void buildFrontEndLowering(OpPassManager &pm, const CompileOptions &options) {
   pm.addPass(createInlineAsyncPass());
-  pm.addPass(createBufferizePass());
-  pm.addPass(createMapLoopsPass());
+  pm.addPass(createBufferizePass({options.avoidMiscompiles}));
+  pm.addPass(createMapLoopsPass({options.avoidMiscompiles}));
   pm.addPass(createPlaceBuffersPass({/*onlyConstants=*/!options.placeBuffers}));
 }
 

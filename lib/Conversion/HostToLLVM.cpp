@@ -48,8 +48,10 @@ struct ConvertHostToLLVMPass
     if (failed(convertToLLVM(program, target, std::move(patterns), "the host",
                              avoidMiscompiles)))
       return failure();
-    if (avoidMiscompiles)
+    if (avoidMiscompiles) {
+      extendPrintedHalves(program);
       releaseLaunchStack(program);
+    }
     return failure(program->hasAttr(HsacoDialect::hasErrorsAttr));
   }
 

@@ -437,11 +437,13 @@ static void emitIndexed(Decoder &d, Transfer transfer, Slot shifts, Value mask,
 
 static Slot emitAsIndices(Decoder &d, Value integers) {
   Slot indices = d.temporary(d.width(integers));
+  bool isUnsigned = getElementTypeOrSelf(integers).isUnsignedInteger();
   for (auto [i, slot] : llvm::enumerate(d.slots(integers)))
     d.map(
         indices + i,
-        [from = d.scalarType(integers), to = d.indexType()](Scalar x) {
-          return Scalar{to.wrap(from.toSigned(x.bits)), x.doubt};
+        [=, from = d.scalarType(integers), to = d.indexType()](Scalar x) {
+          return Scalar{to.wrap(isUnsigned ? x.bits : from.toSigned(x.bits)),
+                        x.doubt};
         },
         slot);
   return indices;

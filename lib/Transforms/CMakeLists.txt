@@ -22,16 +22,20 @@ hsaco_add_library(HsacoTransforms
   OutlineKernels.cpp
   PassSupport.cpp
   PrepareKernels.cpp
+  RefuseForms.cpp
   SmallFloats.cpp
   SpecializeKernels.cpp
   SubgroupMatrices.cpp
+  Workarounds/Arithmetic.cpp
   Workarounds/ControlFlow.cpp
   Workarounds/Folders.cpp
   Workarounds/HostCode.cpp
   Workarounds/LaneMoves.cpp
   Workarounds/Shapes.cpp
+  Workarounds/Tensors.cpp
   Workarounds/VectorAccesses.cpp
   Workarounds/VectorMasks.cpp
+  Workarounds/Views.cpp
   LINK HsacoAnalysis)
 target_include_directories(HsacoTransforms PRIVATE ..)
 add_dependencies(HsacoTransforms HsacoTransformsIncGen)

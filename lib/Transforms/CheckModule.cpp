@@ -237,9 +237,14 @@ void ModuleChecker::checkAttributions(gpu::GPUFuncOp function) {
       if (!type.hasStaticShape())
         refuse(function) << "the " << kind << " attribution " << type
                          << " needs a static shape";
+      else if (!type.getLayout().isIdentity() && !elementsSpanned(type))
+        refuse(function) << "the " << kind << " attribution " << type
+                         << " needs static strides and offset, none negative";
       else if (type.getMemorySpace() && addressSpace(type) != space)
         refuse(function) << "the " << kind << " attribution " << type
                          << " is in another address space";
+      else if (!type.getLayout().isIdentity())
+        type = MemRefType::get(*elementsSpanned(type), type.getElementType());
       checkSize(function, type, space);
     }
   };
@@ -439,6 +444,8 @@ void ModuleChecker::checkOp(Operation *op) {
       })
       .Case([&](amdgpu::FatRawBufferCastOp cast) {
         checkBuffer(op, cast.getSource().getType());
+        if (!cast.getValidBytes())
+          checkWholeBytes(op, cast.getSource().getType());
       })
       .Case<amdgpu::RawBufferLoadOp, amdgpu::RawBufferStoreOp,
             amdgpu::RawBufferAtomicCmpswapOp, amdgpu::RawBufferAtomicFaddOp,

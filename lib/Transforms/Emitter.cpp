@@ -69,6 +69,13 @@ Value Emitter::select(Value condition, Value a, Value b) {
   return arith::SelectOp::create(*this, condition, a, b);
 }
 
+SmallVector<Value> Emitter::inlineBody(Block &body) {
+  op->getBlock()->getOperations().splice(op->getIterator(),
+                                         body.getOperations(), body.begin(),
+                                         std::prev(body.end()));
+  return body.getTerminator()->getOperands();
+}
+
 Value Emitter::resize(Value value, Type type) {
   Type from = value.getType();
   if (from == type)

@@ -57,6 +57,8 @@ public:
   /// Compares as unsigned.
   Value less(Value a, Value b);
   Value select(Value condition, Value a, Value b);
+  /// Moves `body` before the operation, and returns what it yielded.
+  llvm::SmallVector<Value> inlineBody(mlir::Block &body);
   /// Zero-extends or truncates an integer or index.
   Value resize(Value value, Type type);
   /// Extends or truncates a float.

@@ -353,10 +353,14 @@ void populateCrossLaneExpansions(RewritePatternSet &patterns,
   };
   addExpansion<gpu::ShuffleOp, gpu::RotateOp, gpu::SubgroupReduceOp,
                gpu::AllReduceOp>(patterns, expand, &state);
-  // LLVM splits only some vectors into words, and upstream lowers scalars.
+  // LLVM splits only some vectors and widths into words.
   addExpansion<gpu::SubgroupBroadcastOp>(
       patterns, [expand](gpu::SubgroupBroadcastOp op, Emitter &b) {
-        return isa<VectorType>(op.getType()) && expand(op, b);
+        auto integer = dyn_cast<IntegerType>(op.getType());
+        return (isa<VectorType>(op.getType()) ||
+                (integer && integer.getWidth() > 32 &&
+                 integer.getWidth() != 64)) &&
+               expand(op, b);
       });
 }
 

@@ -22,11 +22,15 @@ static bool isNativeOnDevice(StringRef name, Type type) {
          llvm::is_contained({"exp", "exp2", "log", "log2", "log10"}, name);
 }
 
+static StringRef suffixInLibm(Type type) {
+  return type.isF32() ? "f" : type.isF80() ? "l" : type.isF128() ? "f128" : "";
+}
+
 static Value callMath(Emitter &b, Side side, StringRef name,
                       ValueRange operands) {
   Type type = operands.front().getType();
-  bool exists =
-      type.isF64() || type.isF32() || (type.isF16() && side == Side::Device);
+  bool exists = type.getIntOrFloatBitWidth() >= 32 ||
+                (type.isF16() && side == Side::Device);
   Type computed = exists ? type : b.getF32Type();
   SmallVector<Value> arguments;
   for (Value operand : operands)
@@ -37,7 +41,7 @@ static Value callMath(Emitter &b, Side side, StringRef name,
       side == Side::Device
           ? ("__ocml_" + name + "_f" + Twine(computed.getIntOrFloatBitWidth()))
                 .str()
-          : (name + (computed.isF32() ? "f" : "")).str();
+          : (name + suffixInLibm(computed)).str();
   return b.resizeFloat(b.call(function, computed, arguments), type);
 }
 
@@ -55,11 +59,13 @@ static Value floatPower(Emitter &b, Side side, Value base, Value power) {
     return callMath(b, side, "pown", {base, power});
   }
   // A double cannot hold the parity of a large power, so the sign goes apart.
-  Value wide = b.resizeFloat(base, b.getF64Type());
+  Value wide = base.getType().getIntOrFloatBitWidth() > 64
+                   ? base
+                   : b.resizeFloat(base, b.getF64Type());
   Value magnitude =
       callMath(b, side, "pow",
                {math::AbsFOp::create(b, wide),
-                arith::SIToFPOp::create(b, b.getF64Type(), power)});
+                arith::SIToFPOp::create(b, wide.getType(), power)});
   Value withSign = math::CopySignOp::create(b, magnitude, wide);
   return b.resizeFloat(b.select(isOdd(b, power), withSign, magnitude),
                        base.getType());
@@ -185,7 +191,7 @@ constexpr MathFunction onDeviceOnly[] = {
     computes<LLVM::Log10Op>("log10"), computes<LLVM::Log2Op>("log2"),
     computes<LLVM::PowOp>("pow"),     computes<LLVM::SinOp>("sin"),
     computes<LLVM::SinhOp>("sinh"),   computes<LLVM::TanOp>("tan"),
-    computes<LLVM::TanhOp>("tanh")};
+    computes<LLVM::TanhOp>("tanh"),   computes<LLVM::FRemOp>("fmod")};
 
 void populateMathExpansions(RewritePatternSet &patterns, ExpansionState &state,
                             Side side) {
@@ -292,7 +298,7 @@ void populateArithmeticExpansions(RewritePatternSet &patterns,
     auto vector = dyn_cast<VectorType>(type);
     bool isExtendedIndex =
         op->getNumResults() == 2 && getElementTypeOrSelf(type).isIndex();
-    if (!isExtendedIndex && (!vector || vector.getRank() < 2))
+    if (!isExtendedIndex && (!vector || vector.getRank() == 1))
       return false;
     scalarize(op, b, indexBitwidth);
     return true;

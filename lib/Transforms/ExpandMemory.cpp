@@ -14,6 +14,21 @@ using namespace mlir;
 
 namespace hsaco {
 
+std::optional<int64_t> elementsSpanned(MemRefType type) {
+  auto [strides, offset] = type.getStridesAndOffset();
+  if (offset < 0)
+    return std::nullopt;
+  uint64_t span = uint64_t(offset) + 1;
+  for (auto [size, stride] : llvm::zip(type.getShape(), strides)) {
+    if (size == 0)
+      return 0;
+    if (size < 0 || stride < 0)
+      return std::nullopt;
+    span = llvm::SaturatingMultiplyAdd<uint64_t>(size - 1, stride, span);
+  }
+  return std::min<uint64_t>(span, INT64_MAX);
+}
+
 /// Stock lowering copies strided memrefs with a function of the host's.
 static bool expand(memref::CopyOp op, Emitter &b) {
   auto source = dyn_cast<MemRefType>(op.getSource().getType());

@@ -3,6 +3,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Diagnostics.h"
+#include "Expansions.h"
 #include "LowerStructure.h"
 #include "PassSupport.h"
 #include "SubgroupMatrices.h"
@@ -30,17 +31,25 @@ struct AvoidMiscompilesPass
 
   void runOnOperation() override {
     Operation *root = getOperation();
-    if (auto program = dyn_cast<ModuleOp>(root))
+    auto program = dyn_cast<ModuleOp>(root);
+    if (program)
       separateFromCLibrary(program);
     unsigned bits = indexBitwidthOf(root, indexBitwidth);
     auto populate = [&](RewritePatternSet &patterns) {
       populateVectorMaskWorkarounds(patterns);
       populateShapeWorkarounds(patterns);
-      populateLoopCounterWorkaround(patterns);
+      populateViewWorkarounds(patterns);
+      populateArithmeticWorkarounds(patterns);
+      populateControlFlowWorkarounds(patterns);
+      if (program)
+        populateHostWorkarounds(patterns);
       populateLaneMoveWorkarounds(patterns, bits);
     };
     applyOnce(root, HsacoDialect::cachedPatterns(
-                        &getContext(), "workarounds " + Twine(bits), populate));
+                        &getContext(),
+                        (program ? "host workarounds " : "workarounds ") +
+                            Twine(bits),
+                        populate));
   }
 };
 
@@ -52,6 +61,7 @@ struct ExpandOpsPass : impl::ExpandOpsPassBase<ExpandOpsPass> {
     unsigned bits = indexBitwidthOf(root, indexBitwidth);
     ExpansionState state;
     RewritePatternSet patterns(&getContext());
+    populateRefusals(patterns, state, side);
     populateMathExpansions(patterns, state, side);
     populateArithmeticExpansions(patterns, bits);
     populateMemoryExpansions(patterns, state);

@@ -95,20 +95,28 @@ static bool expand(vector::ScatterOp op, Emitter &b) {
   return true;
 }
 
+static Value widen(Value factor, Type wide, Emitter &b) {
+  auto shape = cast<VectorType>(factor.getType());
+  Type narrow = shape.getElementType(), result = shape.clone(wide);
+  if (narrow.isSignlessInteger() && wide.isIndex())
+    return arith::IndexCastOp::create(b, result, factor);
+  if (narrow == wide || !narrow.isIntOrFloat() || !wide.isIntOrFloat() ||
+      narrow.getIntOrFloatBitWidth() > wide.getIntOrFloatBitWidth())
+    return factor;
+  if (narrow.isSignlessInteger() && wide.isSignlessInteger())
+    return arith::ExtSIOp::create(b, result, factor);
+  if (!isa<FloatType>(narrow) || !isa<FloatType>(wide))
+    return factor;
+  if (narrow.getIntOrFloatBitWidth() < wide.getIntOrFloatBitWidth())
+    return arith::ExtFOp::create(b, result, factor);
+  return arith::TruncFOp::create(
+      b, result, arith::ExtFOp::create(b, shape.clone(b.getF32Type()), factor));
+}
+
 /// Gives the factors the accumulator's element type.
 static void widenFactors(vector::ContractionOp op, Emitter &b) {
-  Type wide = getElementTypeOrSelf(op.getAccType());
-  for (OpOperand *factor : {&op.getLhsMutable(), &op.getRhsMutable()}) {
-    auto type = cast<VectorType>(factor->get().getType());
-    Type narrow = type.getElementType();
-    if (!narrow.isIntOrFloat() || !wide.isIntOrFloat() ||
-        narrow.getIntOrFloatBitWidth() >= wide.getIntOrFloatBitWidth())
-      continue;
-    if (isa<FloatType>(narrow) && isa<FloatType>(wide))
-      factor->set(arith::ExtFOp::create(b, type.clone(wide), factor->get()));
-    else if (narrow.isSignlessInteger() && wide.isSignlessInteger())
-      factor->set(arith::ExtSIOp::create(b, type.clone(wide), factor->get()));
-  }
+  for (OpOperand *factor : {&op.getLhsMutable(), &op.getRhsMutable()})
+    factor->set(widen(factor->get(), getElementTypeOrSelf(op.getAccType()), b));
 }
 
 /// One point of a contraction.

@@ -46,7 +46,12 @@ private:
 
 /// Conversions of fp8, fp6 and fp4 in software. The chips' own have a benefit
 /// of 2, and these outrank them only where they would be inexact.
-void populateSmallFloatPatterns(mlir::RewritePatternSet &patterns);
+/// Also the rounding modes that LLVM lacks.
+void populateSmallFloatPatterns(mlir::RewritePatternSet &patterns, Side side);
+
+/// Reports the forms of operations that have no right lowering.
+void populateRefusals(mlir::RewritePatternSet &patterns, ExpansionState &state,
+                      Side side);
 
 /// Rewrites n-D loads and stores as transfers, for which there is a lowering.
 void populateNdAccessPatterns(mlir::RewritePatternSet &patterns);
@@ -62,6 +67,10 @@ mlir::Value arrangeAsResult(mlir::vector::TransferReadOp op,
 /// False for a scalar such as i1, i4 or i24, which is padded in a memref but
 /// not in a vector.
 bool fillsItsBytes(mlir::Type type);
+
+/// How many elements a buffer needs for a memref with these static sizes,
+/// strides and offset; nothing if one of them is dynamic or negative.
+std::optional<int64_t> elementsSpanned(mlir::MemRefType type);
 
 /// For each argument that a printf format takes, its conversion letter, or '*'.
 std::string printfConversions(llvm::StringRef format);

@@ -70,11 +70,11 @@ static void populateVectorRewrites(RewritePatternSet &patterns) {
   populateVectorToElementsUnrollPatterns(patterns);
 }
 
-static void populateRewrites(RewritePatternSet &patterns) {
+static void populateRewrites(RewritePatternSet &patterns, Side side) {
   populateVectorRewrites(patterns);
   affine::populateAffineExpandIndexOpsPatterns(patterns);
   arith::populateCeilFloorDivExpandOpsPatterns(patterns);
-  populateSmallFloatPatterns(patterns);
+  populateSmallFloatPatterns(patterns, side);
   arith::populateExpandScalingExtTruncPatterns(patterns);
   memref::populateExpandOpsPatterns(patterns);
   memref::populateExpandReallocPatterns(patterns);
@@ -104,6 +104,9 @@ bool usesSmallFloats(Operation *op) {
 
 /// Whether `op` may be one for `populateRewrites` or `populateChipRewrites`.
 static bool needsRewrites(Operation *op) {
+  if (auto narrowing = dyn_cast<arith::TruncFOp>(op);
+      narrowing && narrowing.getRoundingmode())
+    return true;
   if (isa_and_present<arith::ArithDialect>(op->getDialect()))
     return isa<arith::CeilDivSIOp, arith::CeilDivUIOp, arith::FloorDivSIOp>(
                op) ||
@@ -185,7 +188,17 @@ static LogicalResult emulateBufferAtomics(Operation *root,
   supported.markUnknownOpDynamicallyLegal([](Operation *) { return true; });
   RewritePatternSet patterns(root->getContext());
   amdgpu::populateAmdgpuEmulateAtomicsPatterns(supported, patterns, chipset);
-  return applyPartialConversion(functions, supported, std::move(patterns));
+  // The loop for a maximum would keep a NaN, which the instruction ignores.
+  DenseSet<Operation *> usersOwn;
+  root->walk([&](arith::MaximumFOp op) { usersOwn.insert(op); });
+  if (failed(applyPartialConversion(functions, supported, std::move(patterns))))
+    return failure();
+  root->walk([&](arith::MaximumFOp op) {
+    if (!usersOwn.contains(op))
+      IRRewriter(op).replaceOpWithNewOp<arith::MaxNumFOp>(op, op.getLhs(),
+                                                          op.getRhs());
+  });
+  return success();
 }
 
 namespace {
@@ -229,7 +242,7 @@ struct LowerStructurePass : impl::LowerStructurePassBase<LowerStructurePass> {
   /// Host code has no `chipset`.
   void rewrite(Operation *root, std::optional<amdgpu::Chipset> chipset) {
     auto populate = [&](RewritePatternSet &patterns) {
-      populateRewrites(patterns);
+      populateRewrites(patterns, chipset ? Side::Device : Side::Host);
       if (avoidMiscompiles) {
         populateVectorAccessWorkarounds(patterns);
         populateTrustedFolds(patterns);

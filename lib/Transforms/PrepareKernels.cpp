@@ -2,7 +2,7 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Emitter.h"
+#include "Expansions.h"
 #include "KernelFunctions.h"
 
 #include "hsaco/Analysis/Launches.h"
@@ -99,11 +99,28 @@ void keepHeavyLoopsRolled(Operation *function) {
   });
 }
 
+/// Upstream makes room for the product of the sizes, whatever the layout.
+static void makeRoomForLayout(Value buffer, OpBuilder &b) {
+  auto view = cast<MemRefType>(buffer.getType());
+  std::optional<int64_t> span =
+      view.getLayout().isIdentity() ? std::nullopt : elementsSpanned(view);
+  if (!span)
+    return;
+  buffer.setType(MemRefType::get(*span, view.getElementType(), AffineMap(),
+                                 view.getMemorySpace()));
+  auto [strides, offset] = view.getStridesAndOffset();
+  auto cast = memref::ReinterpretCastOp::create(
+      b, buffer.getLoc(), view, buffer, offset, view.getShape(), strides);
+  buffer.replaceAllUsesExcept(cast, cast);
+  b.setInsertionPoint(cast);
+}
+
 /// Gives the attributions that have no address space their own.
 static void placeAttributions(gpu::GPUFuncOp function) {
   auto b = OpBuilder::atBlockBegin(&function.front());
   auto place = [&](ArrayRef<BlockArgument> buffers, gpu::AddressSpace space) {
     for (Value buffer : buffers) {
+      makeRoomForLayout(buffer, b);
       auto flat = llvm::cast<MemRefType>(buffer.getType());
       if (flat.getMemorySpace())
         continue;

@@ -1,4 +1,4 @@
-// Converts to and from floats of under 16 bits with integer arithmetic.
+// Converts floats of under 16 bits, and rounds others, in integer arithmetic.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
@@ -218,7 +218,25 @@ static bool convert(Operation *op, Emitter &b) {
   return true;
 }
 
-void populateSmallFloatPatterns(RewritePatternSet &patterns) {
+/// LLVM only assumes a rounding mode on the host (llvm/llvm-project 96815). On
+/// AMDGPU it can set one, but not for bf16 nor to round ties away from zero.
+static bool roundInSoftware(arith::TruncFOp op, Emitter &b, Side side) {
+  using Mode = arith::RoundingMode;
+  Mode mode = op.getRoundingmode().value_or(Mode::to_nearest_even);
+  Type from = getElementTypeOrSelf(op.getIn()), to = getElementTypeOrSelf(op);
+  if (mode == Mode::to_nearest_even || isa<TensorType>(op.getType()) ||
+      !isa<Float32Type, Float64Type>(from) || isSmall(to) ||
+      (side == Side::Device && !to.isBF16() && mode != Mode::to_nearest_away))
+    return false;
+  b.replaceWith(encode(b, op.getIn(), op.getType(), mode));
+  return true;
+}
+
+void populateSmallFloatPatterns(RewritePatternSet &patterns, Side side) {
+  addExpansion<arith::TruncFOp>(patterns,
+                                [side](arith::TruncFOp op, Emitter &b) {
+                                  return roundInSoftware(op, b, side);
+                                });
   addExpansion<arith::ExtFOp, arith::TruncFOp, arith::FPToSIOp, arith::FPToUIOp,
                arith::SIToFPOp, arith::UIToFPOp>(patterns, convert);
   // The chips' instructions take an f32, and round to the nearest.

@@ -17,10 +17,12 @@ def InlineAsyncPass : HsacoPass<"hsaco-inline-async", "::mlir::ModuleOp"> {
 
 def BufferizePass : HsacoPass<"hsaco-bufferize", "::mlir::ModuleOp"> {
   let summary = "Turn the tensors of host code into buffers, and free those";
+  let options = [AvoidMiscompilesOption];
 }
 
 def MapLoopsPass : HsacoPass<"hsaco-map-loops", "::mlir::ModuleOp"> {
   let summary = "Make launches of linalg operations and of loops with a GPU mapping";
+  let options = [AvoidMiscompilesOption];
 }
 
 def PlaceBuffersPass : HsacoPass<"hsaco-place-buffers", "::mlir::ModuleOp"> {

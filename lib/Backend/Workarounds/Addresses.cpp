@@ -6,6 +6,7 @@
 
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Operator.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
 using namespace hsaco;
@@ -55,4 +56,16 @@ void workaround::revealExtendedIndices(Instruction &instruction) {
     return;
   instruction.replaceAllUsesWith(instruction.getOperand(0));
   instruction.eraseFromParent();
+}
+
+/// A vector that is stored back with one lane changed becomes a store of that
+/// lane, which keeps the vector's alignment even if its index is unknown. Other
+/// accesses then move past it (llvm-project#215530).
+void workaround::keepInsertIntoLoaded(Instruction &instruction) {
+  using namespace PatternMatch;
+  auto loaded = m_Load(m_Value());
+  if (match(&instruction, m_InsertElt(m_CombineOr(loaded, m_BitCast(loaded)),
+                                      m_Value(), m_Unless(m_Constant()))))
+    instruction.setOperand(
+        0, IRBuilder<>(&instruction).CreateFreeze(instruction.getOperand(0)));
 }

@@ -5,6 +5,7 @@
 #include "MachineCode.h"
 #include "Units.h"
 
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/Support/AMDGPUAddrSpace.h"
@@ -45,4 +46,49 @@ bool workaround::accessesBufferElements(const Function &function) {
 void workaround::strengthenExchange(Instruction &instruction) {
   if (auto *exchange = dyn_cast<AtomicCmpXchgInst>(&instruction))
     exchange->setWeak(false);
+}
+
+/// That pass also steps through an array without the padding of its elements.
+void workaround::splitArrayInBuffer(Instruction &instruction) {
+  if (!isa<LoadInst, StoreInst>(instruction) ||
+      getLoadStoreAddressSpace(&instruction) != AMDGPUAS::BUFFER_FAT_POINTER ||
+      !getLoadStoreType(&instruction)->isAggregateType())
+    return;
+  Type *type = getLoadStoreType(&instruction);
+  IRBuilder<> builder(&instruction);
+  Value *loaded = PoisonValue::get(type);
+  for (unsigned index = 0;
+       Type *element = ExtractValueInst::getIndexedType(type, index); ++index) {
+    Value *place = builder.CreateConstGEP2_32(
+        type, getLoadStorePointerOperand(&instruction), 0, index);
+    Align align =
+        std::min(getLoadStoreAlignment(&instruction),
+                 instruction.getDataLayout().getABITypeAlign(element));
+    Instruction *part = nullptr;
+    if (auto *store = dyn_cast<StoreInst>(&instruction)) {
+      part = builder.CreateAlignedStore(
+          builder.CreateExtractValue(store->getValueOperand(), index), place,
+          align, store->isVolatile());
+    } else {
+      part = builder.CreateAlignedLoad(element, place, align,
+                                       instruction.isVolatile());
+      loaded = builder.CreateInsertValue(loaded, part, index);
+    }
+    splitArrayInBuffer(*part);
+  }
+  if (isa<LoadInst>(instruction))
+    instruction.replaceAllUsesWith(loaded);
+  instruction.eraseFromParent();
+}
+
+/// CodeGenPrepare makes a cast of an offset of zero, which that pass makes
+/// invalid. Only at level 0 does one get so far.
+void workaround::dropZeroOffsetInBuffer(Instruction &instruction) {
+  auto *address = dyn_cast<GetElementPtrInst>(&instruction);
+  if (address && address->getAddressSpace() == AMDGPUAS::BUFFER_FAT_POINTER &&
+      address->hasAllZeroIndices() &&
+      address->getType() == address->getPointerOperandType()) {
+    address->replaceAllUsesWith(address->getPointerOperand());
+    address->eraseFromParent();
+  }
 }

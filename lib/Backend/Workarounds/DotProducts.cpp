@@ -1,4 +1,4 @@
-// Faults around the dot products of bytes.
+// Faults around dot products.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
@@ -114,6 +114,18 @@ bool workaround::isWrongDotProduct(SelectionDAG &dag, SDNode *node,
   before.add(SDValue(node, 0), accumulator);
   after.addDot(dot);
   return !(before == after);
+}
+
+/// Products of two lanes of f16 pairs become `v_dot2` if their indices are not
+/// the same node, though they may be the same number (llvm-project#217646).
+bool workaround::sumsUnknownLanes(SelectionDAG &dag, SDNode *node,
+                                  SDValue result) {
+  auto hasKnownLane = [](const SDNode *fma) {
+    SDValue lane = fma->getOperand(0).getOperand(0);
+    return isa<ConstantSDNode>(lane.getOperand(1));
+  };
+  return node->getOpcode() == ISD::FMA && isAmdgpuNode(dag, result, "FDOT2") &&
+         !(hasKnownLane(node) && hasKnownLane(node->getOperand(2).getNode()));
 }
 
 /// From gfx11 on, the assembler takes the signed dot products for aliases of

@@ -78,3 +78,28 @@ void workaround::fenceBitsOfOddWidth(Instruction &instruction) {
       !isPowerOf2_32(instruction.getType()->getScalarSizeInBits()))
     fenceResultFromOptimizer(instruction);
 }
+
+/// The first lane of `x - y` is taken from `splat(x) - y`, with any flags that
+/// only the latter has (llvm-project#199782).
+void workaround::dropFlagsBesideSplat(Instruction &instruction) {
+  if (isa<BinaryOperator>(instruction) &&
+      any_of(instruction.operands(), [](const Value *operand) {
+        const auto *splat = dyn_cast<ShuffleVectorInst>(operand);
+        return splat && splat->isZeroEltSplat() &&
+               !isa<InsertElementInst>(splat->getOperand(0));
+      }))
+    instruction.dropPoisonGeneratingFlags();
+}
+
+/// A funnel shift from zeros becomes a shift by the width in the lanes whose
+/// count is 0 (llvm-project#210605). A shuffle is moved past an intrinsic with
+/// two results as if it had one (#176548).
+void workaround::fenceOperandOfVectorIntrinsic(Instruction &instruction) {
+  auto *call = dyn_cast<IntrinsicInst>(&instruction);
+  if (call &&
+      is_contained({Intrinsic::fshl, Intrinsic::fshr, Intrinsic::frexp,
+                    Intrinsic::modf, Intrinsic::sincos},
+                   call->getIntrinsicID()) &&
+      call->getOperand(0)->getType()->isVectorTy())
+    fenceFromOptimizer(call->getOperandUse(call->arg_size() - 1));
+}

@@ -8,7 +8,6 @@
 
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/IntrinsicsAMDGPU.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
@@ -64,15 +63,6 @@ void workaround::fenceMedianOfNan(SelectionDAG &dag, SDNode *node) {
         return isMinimumOrMaximum(operand.getNode());
       }))
     fenceOperand(dag, node, 0);
-}
-
-/// InstCombine folds `fmed3` with an infinity as if no operand could be NaN
-/// (llvm-project#216970), and one of constants as if -0 were +0 (#201896).
-void workaround::fenceOperandsOfMedian(Instruction &instruction) {
-  auto *median = dyn_cast<IntrinsicInst>(&instruction);
-  if (median && median->getIntrinsicID() == Intrinsic::amdgcn_fmed3)
-    for (Use &operand : median->args())
-      fenceFromOptimizer(operand);
 }
 
 /// A negation is moved into the operands of `v_med3`. With a NaN among them

@@ -98,6 +98,16 @@ void workaround::foldOrWithOnes(MachineFunction &function) {
   }
 }
 
+/// Whether an instruction is a copy, or may be folded to one.
+static bool mayCopy(const MachineInstr &instruction) {
+  StringRef operation = wordOperation(instruction);
+  if (is_contained({"AND", "OR", "XOR"}, operation))
+    return constantWord(instruction.getOperand(1)) ||
+           constantWord(instruction.getOperand(2));
+  return instruction.isCopy() || instruction.isRegSequence() ||
+         instruction.isMoveImmediate() || operation == "MOV";
+}
+
 /// Whether `value` is copied, within `cycle`, from a scalar register that the
 /// cycle changes.
 static bool latchesScalar(Register value, const MachineCycle &cycle,
@@ -106,12 +116,13 @@ static bool latchesScalar(Register value, const MachineCycle &cycle,
       value.isVirtual() ? registers.getVRegDef(value) : nullptr;
   if (!definition || !cycle.contains(definition->getParent()))
     return false;
-  bool copies = definition->isCopy() || definition->isRegSequence() ||
-                definition->isMoveImmediate() ||
-                wordOperation(*definition) == "MOV";
-  if (!copies)
-    return !registers.getTargetRegisterInfo()->isDivergentRegClass(
-        registers.getRegClass(value));
+  if (!registers.getTargetRegisterInfo()->isDivergentRegClass(
+          registers.getRegClass(value)) &&
+      !definition->isCopy() && !definition->isRegSequence() &&
+      !definition->isMoveImmediate())
+    return true;
+  if (!mayCopy(*definition))
+    return false;
   return any_of(definition->explicit_uses(), [&](const MachineOperand &source) {
     return source.isReg() && latchesScalar(source.getReg(), cycle, registers);
   });

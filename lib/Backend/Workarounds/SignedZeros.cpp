@@ -170,3 +170,30 @@ void workaround::fenceComparisonOfConverted(Instruction &instruction) {
         (choosesOtherFormat || meetsConversion(operand)))
       return fenceFromOptimizer(operand);
 }
+
+/// `x * x + y`, fused, is taken never to be -0, but it can underflow to that.
+static bool isFusedSquare(Value *value) {
+  using namespace PatternMatch;
+  Value *x = nullptr;
+  return match(value, m_Intrinsic<Intrinsic::fma>(m_Value(x), m_Deferred(x))) &&
+         !cast<Instruction>(value)->hasNoSignedZeros();
+}
+
+void workaround::fenceFusedSquare(Instruction &instruction) {
+  using namespace PatternMatch;
+  if (isFusedSquare(&instruction) &&
+      !all_of(instruction.users(), [](User *user) {
+        return isa<StoreInst>(user) ||
+               match(user, m_Intrinsic<Intrinsic::fma>());
+      }))
+    fenceFromOptimizer(instruction.getOperandUse(0));
+}
+
+/// The code generator would still drop the `+ 0` after such a square.
+void workaround::keepZeroAddedToSquare(Instruction &instruction) {
+  using namespace PatternMatch;
+  Value *square = nullptr;
+  if (match(&instruction, m_FAdd(m_Value(square), m_PosZeroFP())) &&
+      isFusedSquare(square))
+    instruction.setOperand(0, IRBuilder<>(&instruction).CreateFreeze(square));
+}

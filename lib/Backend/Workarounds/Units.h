@@ -44,14 +44,26 @@ bool hasLoopWithTwoEntries(const llvm::Function &function);
 bool hasNarrowLaneIndex(const llvm::Function &function);
 bool movesAfterFilling(const llvm::Function &function);
 bool sumsOddShuffle(const llvm::Function &function);
+bool computesOnSingleLane(const llvm::Function &function);
+bool mayAddZero(const llvm::Function &function);
+bool hasCompoundSideExit(const llvm::Loop &loop);
 bool mayPassForChecksum(const llvm::Loop &loop);
 
 // On one instruction, which they may erase.
 void fenceComparisonOfConverted(llvm::Instruction &instruction);
-void fenceOperandsOfMedian(llvm::Instruction &instruction);
+void raiseMagnitudeOfBase(llvm::Instruction &instruction);
+void keepInsertIntoLoaded(llvm::Instruction &instruction);
+void compareEndsOfOddWidth(llvm::Instruction &instruction);
+void splitArrayInBuffer(llvm::Instruction &instruction);
+void fenceOperandsOfMisfolded(llvm::Instruction &instruction);
 void fenceComparisonOfChosen(llvm::Instruction &instruction);
 void fenceBitsOfOddWidth(llvm::Instruction &instruction);
 void limitHugeInteger(llvm::Instruction &instruction);
+void dropFlagsBesideSplat(llvm::Instruction &instruction);
+void fenceOperandOfVectorIntrinsic(llvm::Instruction &instruction);
+void fenceFusedSquare(llvm::Instruction &instruction);
+void keepZeroAddedToSquare(llvm::Instruction &instruction);
+void dropZeroOffsetInBuffer(llvm::Instruction &instruction);
 void roundToBf16Once(llvm::Instruction &instruction);
 void keepMaskedLoadInPlace(llvm::Instruction &instruction);
 void splitProductOfOddLength(llvm::Instruction &instruction);
@@ -85,6 +97,10 @@ bool isWrongPermutation(llvm::SelectionDAG &dag, llvm::SDNode *node,
                         llvm::SDValue result);
 bool isWrongDotProduct(llvm::SelectionDAG &dag, llvm::SDNode *node,
                        llvm::SDValue result);
+bool sumsUnknownLanes(llvm::SelectionDAG &dag, llvm::SDNode *node,
+                      llvm::SDValue result);
+bool keepsSignOfField(llvm::SelectionDAG &dag, llvm::SDNode *node,
+                      llvm::SDValue result);
 bool changesCarryOut(llvm::SelectionDAG &dag, llvm::SDNode *node,
                      llvm::SDValue result);
 bool countsZerosOfWord(llvm::SelectionDAG &dag, llvm::SDNode *node,
@@ -129,6 +145,9 @@ void limitDppCombining(llvm::MachineFunction &function);
 void keepBufferAccessesApart(llvm::MachineFunction &function);
 void revealCopies(llvm::MachineFunction &function);
 void moveStackAddressesOutOfFlagReaders(llvm::MachineFunction &function);
+void holdRegistersForFarAccesses(llvm::MachineFunction &function);
+void releaseRegistersOfFarAccesses(llvm::MachineFunction &function);
+void stripSumsOfPlaces(llvm::MachineFunction &function);
 void keepWaitsOfFences(llvm::MachineFunction &function);
 void hideValuesComparedTwice(llvm::MachineFunction &function);
 void keepLiveConditionFlag(llvm::MachineFunction &function);

@@ -77,13 +77,16 @@ void workaround::beforeAnyOptimizer(Module &module) {
   for (Function &function : module)
     onInstructions(function, {keepMaskedLoadInPlace, splitProductOfOddLength,
                               clampExponent, fenceComparisonOfConverted,
-                              fenceComparisonOfChosen, fenceBitsOfOddWidth});
+                              fenceComparisonOfChosen, fenceBitsOfOddWidth,
+                              dropFlagsBesideSplat,
+                              fenceOperandOfVectorIntrinsic, fenceFusedSquare});
 }
 
 static void afterAnyOptimizer(Module &module) {
   for (Function &function : module)
     onInstructions(function, {limitHugeInteger, roundToBf16Once,
-                              expandWideDistance, loadWholeBytes});
+                              expandWideDistance, loadWholeBytes,
+                              keepInsertIntoLoaded, keepZeroAddedToSquare});
 }
 
 /// The register allocator of level 0 keeps all scalars in the lanes of vector
@@ -97,17 +100,23 @@ void workaround::beforeOptimizer(Module &module) {
   for (Function &function : module) {
     avoidHalfRegisters(function);
     onInstructions(function, {hideSummedConstant, strengthenExchange,
-                              fenceOperandsOfMedian});
+                              fenceOperandsOfMisfolded, splitArrayInBuffer});
   }
 }
 
 bool workaround::skipsInOptimizer(StringRef pass, const Function &function) {
   if (pass == "LoopVectorizePass")
     return accessesBufferElements(function) || hasMisjudgedCounter(function);
-  if (pass == "SLPVectorizerPass" || pass == "AggressiveInstCombinePass")
+  // For the host's wide vectors it has more faults, such as
+  // llvm-project#221240.
+  if (pass == "SLPVectorizerPass")
+    return !function.getParent()->getTargetTriple().isAMDGPU() ||
+           accessesBufferElements(function) || mayAddZero(function);
+  if (pass == "AggressiveInstCombinePass")
     return accessesBufferElements(function);
   if (pass == "VectorCombinePass")
-    return sumsOddShuffle(function) || hasNarrowLaneIndex(function);
+    return sumsOddShuffle(function) || hasNarrowLaneIndex(function) ||
+           computesOnSingleLane(function);
   if (pass == "MemCpyOptPass")
     return movesAfterFilling(function);
   if (pass == "JumpThreadingPass")
@@ -117,19 +126,22 @@ bool workaround::skipsInOptimizer(StringRef pass, const Function &function) {
 }
 
 bool workaround::skipsInOptimizer(StringRef pass, const Loop &loop) {
+  if (pass == "IndVarSimplifyPass")
+    return hasCompoundSideExit(loop);
   return pass == "LoopIdiomRecognizePass" && mayPassForChecksum(loop);
 }
 
 void workaround::afterOptimizer(Module &module) {
   afterAnyOptimizer(module);
   for (Function &function : module)
-    onInstructions(function, keepMaskedThreadIdDivergent);
+    onInstructions(function,
+                   {keepMaskedThreadIdDivergent, raiseMagnitudeOfBase});
 }
 
 void workaround::afterHostOptimizer(Module &module) {
   afterAnyOptimizer(module);
   for (Function &function : module)
-    onInstructions(function, keepSelectOfZeros);
+    onInstructions(function, {keepSelectOfZeros, compareEndsOfOddWidth});
 }
 
 static constexpr SelectionHooks selectionHooks{
@@ -141,11 +153,11 @@ static constexpr SelectionHooks selectionHooks{
       return negatesPackedWords(node) || negatesMedianOfNan(dag, node);
     },
     [](SelectionDAG &dag, SDNode *node, SDValue result) {
-      return any_of(std::array{isWrongPermutation, isWrongDotProduct,
-                               changesCarryOut, countsZerosOfWord,
-                               selectsComparedNan, widensVectorSign,
-                               clampsBetweenZeros},
-                    [&](auto *refuses) { return refuses(dag, node, result); });
+      return any_of(
+          std::array{isWrongPermutation, isWrongDotProduct, changesCarryOut,
+                     countsZerosOfWord, selectsComparedNan, widensVectorSign,
+                     clampsBetweenZeros, sumsUnknownLanes, keepsSignOfField},
+          [&](auto *refuses) { return refuses(dag, node, result); });
     },
     hideRangeOfDividend,
     castsSingleLane,
@@ -173,6 +185,8 @@ std::vector<Pass *> workaround::replaceInCodeGenerator(Pass *pass,
   if (name == "load-store-vectorizer")
     return {onInstructions(hideWrappingIndices), pass,
             onInstructions(revealExtendedIndices)};
+  if (name == "codegenprepare")
+    return {onInstructions(dropZeroOffsetInBuffer), pass};
   if (name == "amdgpu-codegenprepare")
     return {new IrStep(narrowDivisions), onInstructions(keepFractionOfInfinity),
             onInstructions(keepSelectBehindBitcast), pass};
@@ -219,6 +233,11 @@ std::vector<Pass *> workaround::replaceInCodeGenerator(Pass *pass,
   if (name == "si-load-store-opt")
     return {new MachineStep({keepBufferAccessesApart}), pass,
             new MachineStep({revealCopies})};
+  if (name == "detect-dead-lanes")
+    return {new MachineStep({holdRegistersForFarAccesses}), pass};
+  if (name == "prologepilog")
+    return {new MachineStep({releaseRegistersOfFarAccesses, stripSumsOfPlaces}),
+            pass};
   if (name == "si-insert-waitcnts")
     return {new MachineStep({keepWaitsOfFences}), pass};
   if (name == "si-pre-emit-peephole")

@@ -5,6 +5,7 @@
 #include "Distribute.h"
 #include "Transforms/Diagnostics.h"
 #include "Transforms/Emitter.h"
+#include "Transforms/Workarounds/Workarounds.h"
 
 #include "hsaco/Transforms/Passes.h"
 
@@ -56,7 +57,9 @@ static LogicalResult decomposePack(linalg::PackOp op,
 
 static LogicalResult decomposeUnpack(linalg::UnPackOp op,
                                      PatternRewriter &rewriter) {
-  return linalg::lowerUnPack(rewriter, op);
+  // That shortcut takes any unpack of one tile to need no transpose.
+  return linalg::lowerUnPack(rewriter, op,
+                             /*lowerUnpadLikeWithExtractSlice=*/false);
 }
 
 /// Rewrites what has no bufferization, or a slow one, as linalg operations.
@@ -74,7 +77,7 @@ static void decompose(ArrayRef<Operation *> ops) {
           GreedyRewriteStrictness::ExistingAndNewOps));
 }
 
-static LogicalResult bufferize(ModuleOp program) {
+static LogicalResult bufferize(ModuleOp program, bool avoidMiscompiles) {
   bufferization::OneShotBufferizationOptions options;
   options.bufferizeFunctionBoundaries = true;
   options.allowReturnAllocsFromLoops = true;
@@ -90,6 +93,13 @@ static LogicalResult bufferize(ModuleOp program) {
       memref::CopyOp::create(b, loc, from, to);
     return success();
   };
+  if (avoidMiscompiles) {
+    RewritePatternSet patterns(program.getContext());
+    populateTensorWorkarounds(patterns);
+    applyOnce(program, std::move(patterns));
+    if (failed(copyMisjudgedTensors(program, options)))
+      return failure();
+  }
   bufferization::BufferizationState state;
   return bufferization::runOneShotModuleBufferize(program, options, state);
 }
@@ -121,6 +131,8 @@ static void freeBuffers(ModuleOp program) {
 
 namespace {
 struct BufferizePass : impl::BufferizePassBase<BufferizePass> {
+  using Base::Base;
+
   void getDependentDialects(DialectRegistry &registry) const override {
     Base::getDependentDialects(registry);
     registry.insert<bufferization::BufferizationDialect, linalg::LinalgDialect,
@@ -159,7 +171,7 @@ struct BufferizePass : impl::BufferizePassBase<BufferizePass> {
       return success();
     }
     decompose(onTensors);
-    if (failed(bufferize(program)))
+    if (failed(bufferize(program, avoidMiscompiles)))
       return failure();
     // Upstream's pass would free the program's own buffers too.
     if (!managesMemory)

@@ -3,6 +3,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Distribute.h"
+#include "Transforms/Workarounds/Workarounds.h"
 
 #include "hsaco/Transforms/Passes.h"
 
@@ -11,6 +12,7 @@
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/IR/TypeUtilities.h"
+#include "mlir/Rewrite/FrozenRewritePatternSet.h"
 #include "mlir/Transforms/RegionUtils.h"
 
 using namespace mlir;
@@ -105,7 +107,8 @@ static void mapToThreads(linalg::LinalgOp op, bool isInBlock) {
 namespace {
 class Mapper {
 public:
-  explicit Mapper(ModuleOp program) : program(program) {}
+  Mapper(ModuleOp program, bool avoidMiscompiles)
+      : program(program), avoidMiscompiles(avoidMiscompiles) {}
   /// Says whether it has made a launch.
   bool run();
 
@@ -117,6 +120,7 @@ private:
   bool mapOutermost(Operation *op);
 
   ModuleOp program;
+  bool avoidMiscompiles;
   SymbolTableCollection symbols;
 };
 } // namespace
@@ -214,6 +218,18 @@ bool Mapper::mapOutermost(Operation *op) {
 bool Mapper::run() {
   if (findOutermost(program, isWork).empty())
     return false;
+  if (avoidMiscompiles) {
+    // The bounds of a linalg operation's loops are read from its views.
+    RewritePatternSet patterns(program.getContext());
+    populateViewWorkarounds(patterns);
+    populateLinalgWorkarounds(patterns);
+    FrozenRewritePatternSet frozen(std::move(patterns));
+    applyOnce(program, frozen);
+    program.walk([&](gpu::GPUModuleOp module) {
+      if (!findOutermost(module, isLinalgOnBuffers).empty())
+        applyOnce(module, frozen);
+    });
+  }
   // What a kernel calls cannot launch another.
   DenseSet<Operation *> onDevice;
   auto isKernelCode = llvm::IsaPred<gpu::LaunchOp, gpu::GPUModuleOp>;
@@ -246,8 +262,10 @@ bool Mapper::run() {
 
 namespace {
 struct MapLoopsPass : impl::MapLoopsPassBase<MapLoopsPass> {
+  using Base::Base;
+
   void runOnOperation() override {
-    if (Mapper(getOperation()).run())
+    if (Mapper(getOperation(), avoidMiscompiles).run())
       getOperation()->setAttr(HsacoDialect::placeBuffersAttr,
                               UnitAttr::get(&getContext()));
   }

@@ -1,10 +1,11 @@
-// Switches and loops whose values upstream's lowering lets overflow.
+// Switches and loops that upstream lowers wrongly, or crashes on.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "../Emitter.h"
 #include "Workarounds.h"
 
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -80,7 +81,49 @@ static bool widenCounter(scf::ForOp loop, Emitter &b) {
   return true;
 }
 
-void populateLoopCounterWorkaround(RewritePatternSet &patterns) {
+/// MLIR 22 still refers to such an argument after it has replaced it.
+static bool copyReturnedArgument(scf::ReduceReturnOp op, Emitter &b) {
+  if (!isa<BlockArgument>(op.getResult()))
+    return false;
+  op.getResultMutable().set(
+      b.select(b.constant(b.getI1Type(), 0), op.getResult(), op.getResult()));
+  return true;
+}
+
+/// With no dimensions the body runs once, and MLIR 22 drops it.
+static bool inlineSingleTurn(affine::AffineParallelOp op, Emitter &b) {
+  if (op.getNumDims())
+    return false;
+  b.replaceWith(b.inlineBody(*op.getBody()));
+  return true;
+}
+
+/// The translation to LLVM IR cuts the cases to 64 bits, and crashes if there
+/// are none.
+static bool testCasesInTurn(cf::SwitchOp op, Emitter &b) {
+  Type type = op.getFlag().getType();
+  if (!op.getCaseDestinations().empty() && type.getIntOrFloatBitWidth() <= 64)
+    return false;
+  for (auto [index, target] : llvm::enumerate(op.getCaseDestinations())) {
+    Value wanted = arith::ConstantOp::create(
+        b,
+        b.getIntegerAttr(type, op.getCaseValues()->getValues<APInt>()[index]));
+    Value matches = b.equal(op.getFlag(), wanted);
+    Block *test = op->getBlock(), *rest = test->splitBlock(op);
+    b.setInsertionPointToEnd(test);
+    cf::CondBranchOp::create(b, matches, target, op.getCaseOperands(index),
+                             rest, ValueRange());
+    b.setInsertionPoint(op);
+  }
+  cf::BranchOp::create(b, op.getDefaultDestination(), op.getDefaultOperands());
+  b.replaceWith({});
+  return true;
+}
+
+void populateControlFlowWorkarounds(RewritePatternSet &patterns) {
+  addExpansion<affine::AffineParallelOp>(patterns, inlineSingleTurn);
+  addExpansion<cf::SwitchOp>(patterns, testCasesInTurn);
+  addExpansion<scf::ReduceReturnOp>(patterns, copyReturnedArgument);
   addExpansion<scf::ForOp>(patterns, widenCounter);
 }
 

@@ -1,7 +1,8 @@
-// Name clashes with the C library, and launches that use up the stack.
+// Name clashes with the C library, and faults in calls and the stack.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "../Emitter.h"
 #include "Workarounds.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -79,6 +80,31 @@ void separateFromCLibrary(ModuleOp program) {
     if (succeeded(symbol.replaceAllSymbolUses(b.getStringAttr(name), program)))
       symbol.setName(b.getStringAttr(name));
   }
+}
+
+/// A scope may hold one block, and lowering a loop in it makes several.
+static bool inlineScope(memref::AllocaScopeOp op, Emitter &b) {
+  if (op->getParentOfType<gpu::LaunchOp>())
+    return false;
+  Value top = LLVM::StackSaveOp::create(b, b.getType<LLVM::LLVMPointerType>());
+  SmallVector<Value> results = b.inlineBody(op.getBodyRegion().front());
+  LLVM::StackRestoreOp::create(b, top);
+  b.replaceWith(results);
+  return true;
+}
+
+void populateHostWorkarounds(RewritePatternSet &patterns) {
+  addExpansion<memref::AllocaScopeOp>(patterns, inlineScope);
+}
+
+/// These helpers read all of the register that holds their 16 bits.
+void extendPrintedHalves(ModuleOp program) {
+  for (StringRef name : {"printF16", "printBF16"})
+    if (auto print = program.lookupSymbol<LLVM::LLVMFuncOp>(name);
+        print && print.getNumArguments() == 1 &&
+        print.getArgumentTypes()[0].isInteger(16))
+      print.setArgAttr(0, LLVM::LLVMDialect::getZExtAttrName(),
+                       UnitAttr::get(program.getContext()));
 }
 
 /// MLIR 22 translates a launch to allocas at the place of the launch, so a loop

@@ -238,37 +238,51 @@ static bool lowerAsTransfer(Op op, Emitter &b) {
   return !isLaidOutAsVector(op.getMemRefType()) && rewriteAsTransfer(op, b);
 }
 
+static Value toIndex(Value number, Emitter &b) {
+  auto type = dyn_cast<IntegerType>(number.getType());
+  if (!type)
+    return number;
+  Value bits = b.viewAs(number, b.getIntegerType(type.getWidth()));
+  if (type.isUnsigned())
+    return arith::IndexCastUIOp::create(b, b.getIndexType(), bits);
+  return arith::IndexCastOp::create(b, b.getIndexType(), bits);
+}
+
 /// Visits the lanes of a gather, scatter, expanding load or compressing store.
 /// The first two have `offsets`, and the others go on by one for each set lane.
 static void
 forEachLane(Value mask, ValueRange origin, Value offsets, Emitter &b,
             function_ref<void(ArrayRef<int64_t>, ValueRange, Value)> access) {
   SmallVector<Value> indices(origin);
-  forEachPosition(
-      cast<VectorType>(mask.getType()).getShape(),
-      [&](ArrayRef<int64_t> position) {
-        Value isSet = vector::ExtractOp::create(b, mask, position);
-        if (offsets) {
-          Value offset = vector::ExtractOp::create(b, offsets, position);
-          if (!offset.getType().isIndex())
-            offset = arith::IndexCastOp::create(b, b.getIndexType(), offset);
-          indices.back() = b.add(origin.back(), offset);
-        }
-        access(position, indices, isSet);
-        if (!offsets)
-          indices.back() =
-              b.add(indices.back(), b.resize(isSet, b.getIndexType()));
-      });
+  forEachPosition(cast<VectorType>(mask.getType()).getShape(),
+                  [&](ArrayRef<int64_t> position) {
+                    Value isSet = vector::ExtractOp::create(b, mask, position);
+                    if (offsets) {
+                      Value offset =
+                          vector::ExtractOp::create(b, offsets, position);
+                      indices.back() = b.add(origin.back(), toIndex(offset, b));
+                    }
+                    access(position, indices, isSet);
+                    if (!offsets)
+                      indices.back() = b.add(indices.back(),
+                                             b.resize(isSet, b.getIndexType()));
+                  });
 }
 
-static bool needsLanes(Value base) {
-  auto type = dyn_cast<MemRefType>(base.getType());
-  return type && type.getRank() && !isLaidOutAsVector(type);
+/// Upstream also takes unsigned offsets to be signed, and expands and
+/// compresses only vectors of one dimension.
+template <typename Op>
+static bool needsLanes(Op op, Value offsets) {
+  auto type = dyn_cast<MemRefType>(op.getBase().getType());
+  return type && type.getRank() &&
+         (!isLaidOutAsVector(type) ||
+          (offsets ? getElementTypeOrSelf(offsets).isUnsignedInteger()
+                   : op.getVectorType().getRank() > 1));
 }
 
 template <typename Op>
 static bool loadLanes(Op op, ValueRange origin, Value offsets, Emitter &b) {
-  if (!needsLanes(op.getBase()))
+  if (!needsLanes(op, offsets))
     return false;
   Value result = op.getPassThru();
   forEachLane(
@@ -284,7 +298,7 @@ static bool loadLanes(Op op, ValueRange origin, Value offsets, Emitter &b) {
 
 template <typename Op>
 static bool storeLanes(Op op, ValueRange origin, Value offsets, Emitter &b) {
-  if (!needsLanes(op.getBase()))
+  if (!needsLanes(op, offsets))
     return false;
   forEachLane(op.getMask(), origin, offsets, b,
               [&](auto position, auto indices, Value isSet) {

@@ -9,19 +9,36 @@
 
 namespace mlir {
 class RewritePatternSet;
+namespace bufferization {
+struct OneShotBufferizationOptions;
+} // namespace bufferization
 } // namespace mlir
 
 namespace hsaco {
+
+// For the front end.
+
+/// Rewrites the operations on tensors whose effects bufferization misses.
+void populateTensorWorkarounds(mlir::RewritePatternSet &patterns);
+/// Gives a copy to each use of a tensor that it would still get wrong.
+mlir::LogicalResult copyMisjudgedTensors(
+    mlir::ModuleOp program,
+    const mlir::bufferization::OneShotBufferizationOptions &options);
+void populateLinalgWorkarounds(mlir::RewritePatternSet &patterns);
 
 // For one walk ahead of all other lowering.
 
 /// Replaces `vector.mask`, `vector.multi_reduction` over no dimension, and sums
 /// with no accumulator.
 void populateVectorMaskWorkarounds(mlir::RewritePatternSet &patterns);
-/// Replaces the subviews, shuffles and transposes that upstream cannot lower.
+/// Replaces the shuffles and transposes that upstream cannot lower.
 void populateShapeWorkarounds(mlir::RewritePatternSet &patterns);
-/// Widens the counter of an `scf.for` whose last step could wrap around.
-void populateLoopCounterWorkaround(mlir::RewritePatternSet &patterns);
+/// Computes the strides of the views for which upstream cannot.
+void populateViewWorkarounds(mlir::RewritePatternSet &patterns);
+void populateArithmeticWorkarounds(mlir::RewritePatternSet &patterns);
+/// Widens the counter of an `scf.for` whose last step could wrap around, and
+/// replaces the parallel loops and switches that upstream cannot lower.
+void populateControlFlowWorkarounds(mlir::RewritePatternSet &patterns);
 /// Splits the values that `amdgpu` operations move between lanes into words.
 void populateLaneMoveWorkarounds(mlir::RewritePatternSet &patterns,
                                  unsigned indexBitwidth);
@@ -38,8 +55,10 @@ void populateIndexSwitchWorkaround(mlir::RewritePatternSet &patterns);
 
 // For host code.
 
+void populateHostWorkarounds(mlir::RewritePatternSet &patterns);
 /// Keeps the program's symbols from being taken for the C library's.
 void separateFromCLibrary(mlir::ModuleOp program);
+void extendPrintedHalves(mlir::ModuleOp program);
 /// Frees the stack that a lowered `gpu.launch_func` takes, after each launch.
 void releaseLaunchStack(mlir::ModuleOp program);
 
