@@ -31,6 +31,7 @@ hsaco_add_library(HsacoBackend
   Workarounds/BytePermutes.cpp
   Workarounds/ConditionFlag.cpp
   Workarounds/ControlFlow.cpp
+  Workarounds/Convergence.cpp
   Workarounds/CrossLane.cpp
   Workarounds/Divisions.cpp
   Workarounds/DotProducts.cpp

@@ -9,6 +9,7 @@
 #include "Transforms/Diagnostics.h"
 #include "Transforms/Emitter.h"
 #include "Transforms/PassSupport.h"
+#include "Transforms/Workarounds/Workarounds.h"
 
 #include "mlir/Conversion/AMDGPUToROCDL/AMDGPUToROCDL.h"
 #include "mlir/Conversion/GPUToROCDL/GPUToROCDLPass.h"
@@ -169,6 +170,8 @@ struct ConvertDeviceToLLVMPass
                                target->chip().name, avoidMiscompiles);
         })))
       return failure();
+    if (avoidMiscompiles && target->chip().name == "gfx950")
+      castSparseFactors(module);
     if (!neverInlined.empty()) {
       SymbolTable symbols(module);
       for (StringAttr name : neverInlined)

@@ -1,6 +1,8 @@
 hsaco_add_library(HsacoTransforms
   AssignStreams.cpp
+  CheckKernels.cpp
   CheckLaunches.cpp
+  CheckMemory.cpp
   CheckModule.cpp
   Diagnostics.cpp
   Dialect.cpp
@@ -31,7 +33,9 @@ hsaco_add_library(HsacoTransforms
   Workarounds/Folders.cpp
   Workarounds/HostCode.cpp
   Workarounds/LaneMoves.cpp
+  Workarounds/Matrices.cpp
   Workarounds/Shapes.cpp
+  Workarounds/TensorCopies.cpp
   Workarounds/Tensors.cpp
   Workarounds/VectorAccesses.cpp
   Workarounds/VectorMasks.cpp

@@ -11,6 +11,7 @@
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
 
@@ -70,6 +71,13 @@ static StringRef bufferOffsetProblem(Op op) {
              : "";
 }
 
+static StringRef pairProblem(Type packed, unsigned index) {
+  return 2 * index * getElementTypeOrSelf(packed).getIntOrFloatBitWidth() >= 32
+             ? "has an index past its word, which holds two pairs of fp8 or "
+               "four of fp4"
+             : "";
+}
+
 template <typename... Ops, typename Function>
 static void refuse(RewritePatternSet &patterns, ExpansionState &state,
                    Function findProblem) {
@@ -95,6 +103,12 @@ void populateRefusals(RewritePatternSet &patterns, ExpansionState &state,
   if (side == Side::Host)
     return;
   refuse<gpu::SubgroupBroadcastOp>(patterns, state, broadcastProblem);
+  refuse<amdgpu::ScaledExtPackedOp>(patterns, state, [](auto op) {
+    return pairProblem(op.getSource().getType(), op.getIndex());
+  });
+  refuse<amdgpu::PackedScaledTruncOp>(patterns, state, [](auto op) {
+    return pairProblem(op.getType(), op.getIndex());
+  });
   refuse<amdgpu::RawBufferLoadOp, amdgpu::RawBufferStoreOp,
          amdgpu::RawBufferAtomicCmpswapOp, amdgpu::RawBufferAtomicFaddOp,
          amdgpu::RawBufferAtomicFmaxOp, amdgpu::RawBufferAtomicSmaxOp,

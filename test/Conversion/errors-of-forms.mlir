@@ -12,6 +12,19 @@ gpu.module @kernels {
     %c = gpu.subgroup_broadcast %z, first_active_lane : complex<f32>
     // expected-error @+1 {{use arith.extf first}}
     %d = vector.reduction <add>, %tiny : vector<2xf8E4M3FN> into f8E4M3FN
+    %x = arith.sitofp %i : i32 to f32
+    // expected-error @+1 {{has an index past its word}}
+    %e = amdgpu.scaled_ext_packed %tiny[2], %x : vector<2xf8E4M3FN> to vector<2xf32>
+    gpu.return
+  }
+}
+
+// -----
+
+gpu.module @kernels {
+  gpu.func @kernel(%x: f32) kernel {
+    // expected-error @+1 {{has no instruction for 'f8E4M3FN' on gfx942; use 'arith.truncf'}}
+    %a = amdgpu.packed_trunc_2xfp8 %x, %x into undef[word 0] : f32 to vector<4xf8E4M3FN>
     gpu.return
   }
 }

@@ -2,6 +2,7 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "MachineCode.h"
 #include "Units.h"
 
 #include "llvm/IR/IRBuilder.h"
@@ -68,4 +69,14 @@ void workaround::keepInsertIntoLoaded(Instruction &instruction) {
                                       m_Value(), m_Unless(m_Constant()))))
     instruction.setOperand(
         0, IRBuilder<>(&instruction).CreateFreeze(instruction.getOperand(0)));
+}
+
+/// SILoadStoreOptimizer gives a load another's address and an offset. For a
+/// load straight into LDS, that offset also moves the place in LDS.
+void workaround::keepAddressesOfLoadsToLds(MachineFunction &function) {
+  for (MachineBasicBlock &block : function)
+    for (MachineInstr &load : block)
+      if (load.mayStore() && nameOf(load).starts_with("GLOBAL_LOAD_LDS") &&
+          !nameOf(load).contains("SADDR"))
+        hideBehindCopy(load.getOperand(0));
 }

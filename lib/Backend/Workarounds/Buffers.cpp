@@ -92,3 +92,20 @@ void workaround::dropZeroOffsetInBuffer(Instruction &instruction) {
     address->eraseFromParent();
   }
 }
+
+/// No instruction is selected to exchange an f64 in a buffer.
+void workaround::exchangeDoubleAsInteger(Instruction &instruction) {
+  auto *exchange = dyn_cast<AtomicRMWInst>(&instruction);
+  if (!exchange || exchange->getOperation() != AtomicRMWInst::Xchg ||
+      !exchange->getType()->isDoubleTy() ||
+      exchange->getPointerAddressSpace() != AMDGPUAS::BUFFER_FAT_POINTER)
+    return;
+  IRBuilder<> builder(exchange);
+  Instruction *ofBits = exchange->clone();
+  ofBits->setOperand(1, builder.CreateBitCast(exchange->getValOperand(),
+                                              builder.getInt64Ty()));
+  ofBits->mutateType(builder.getInt64Ty());
+  exchange->replaceAllUsesWith(
+      builder.CreateBitCast(builder.Insert(ofBits), exchange->getType()));
+  exchange->eraseFromParent();
+}

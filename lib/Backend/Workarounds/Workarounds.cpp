@@ -97,6 +97,7 @@ unsigned workaround::codeGenLevel(const BackendOptions &options) {
 
 void workaround::beforeOptimizer(Module &module) {
   beforeAnyOptimizer(module);
+  keepCrossLaneInItsTurn(module);
   for (Function &function : module) {
     avoidHalfRegisters(function);
     onInstructions(function, {hideSummedConstant, strengthenExchange,
@@ -134,8 +135,8 @@ bool workaround::skipsInOptimizer(StringRef pass, const Loop &loop) {
 void workaround::afterOptimizer(Module &module) {
   afterAnyOptimizer(module);
   for (Function &function : module)
-    onInstructions(function,
-                   {keepMaskedThreadIdDivergent, raiseMagnitudeOfBase});
+    onInstructions(function, {keepMaskedThreadIdDivergent, raiseMagnitudeOfBase,
+                              exchangeDoubleAsInteger});
 }
 
 void workaround::afterHostOptimizer(Module &module) {
@@ -231,8 +232,9 @@ std::vector<Pass *> workaround::replaceInCodeGenerator(Pass *pass,
     return {new MachineStep({keepSignExtensionsOfFloats}), pass,
             new MachineStep({revealCopies})};
   if (name == "si-load-store-opt")
-    return {new MachineStep({keepBufferAccessesApart}), pass,
-            new MachineStep({revealCopies})};
+    return {
+        new MachineStep({keepBufferAccessesApart, keepAddressesOfLoadsToLds}),
+        pass, new MachineStep({revealCopies})};
   if (name == "detect-dead-lanes")
     return {new MachineStep({holdRegistersForFarAccesses}), pass};
   if (name == "prologepilog")

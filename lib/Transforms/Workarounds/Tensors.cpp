@@ -1,4 +1,4 @@
-// Tensors that upstream's bufferization would lose or overwrite.
+// Operations on tensors whose effects upstream misses.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
@@ -6,16 +6,12 @@
 #include "Workarounds.h"
 
 #include "mlir/Dialect/Arith/Utils/Utils.h"
-#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
-#include "mlir/Dialect/Bufferization/Transforms/OneShotAnalysis.h"
-#include "mlir/Dialect/Bufferization/Transforms/OneShotModuleBufferize.h"
-#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 using namespace mlir;
-using namespace mlir::bufferization;
 
 namespace hsaco {
 
@@ -23,10 +19,25 @@ namespace hsaco {
 /// alone, whatever its mask and its map. A sum is not seen to be zero.
 static bool hideOriginOfPartialWrite(vector::TransferWriteOp op, Emitter &b) {
   if (!isa<TensorType>(op.getShapedType()) || op.getIndices().empty() ||
-      (!op.getMask() && op.getPermutationMap().isIdentity()))
+      op.isMasked() || (!op.getMask() && op.getPermutationMap().isIdentity()))
     return false;
   OpOperand &first = op.getIndicesMutable()[0];
   first.set(arith::AddIOp::create(b, first.get(), b.index(0)));
+  return true;
+}
+
+/// A write under `vector.mask` is refused if its tensor needs a copy.
+static bool unmaskWrite(vector::MaskOp op, Emitter &b) {
+  auto write = dyn_cast_if_present<vector::TransferWriteOp>(op.getMaskableOp());
+  if (!write || !isa<TensorType>(write.getShapedType()))
+    return false;
+  write = cast<vector::TransferWriteOp>(b.clone(*write));
+  b.setInsertionPoint(write);
+  Value mask = op.getMask();
+  write.getMaskMutable().assign(
+      write.getMask() ? b.bitAnd(mask, write.getMask()) : mask);
+  hideOriginOfPartialWrite(write, b);
+  b.replaceWith(write.getResult());
   return true;
 }
 
@@ -51,90 +62,30 @@ static bool expandSwitch(scf::IndexSwitchOp op, Emitter &b) {
   return true;
 }
 
-void populateTensorWorkarounds(RewritePatternSet &patterns) {
-  addExpansion<vector::TransferWriteOp>(patterns, hideOriginOfPartialWrite);
-  addExpansion<scf::IndexSwitchOp>(patterns, expandSwitch);
-}
-
-namespace {
-/// The uses of tensors that the analysis misjudges, unless they get a copy.
-struct NeededCopies {
-  void findUnreadOutputs(linalg::LinalgOp op);
-  void findSliceOfEarlierTurn(tensor::InsertSliceOp op);
-  void findSharedResults(Operation *terminator);
-
-  OneShotAnalysisState &state;
-  SmallVector<OpOperand *> uses;
-};
-} // namespace
-
-/// The output of `linalg.map` is taken to be unread even if it is read
-/// (llvm/llvm-project 213241), and any unread one to be written whole (94180).
-void NeededCopies::findUnreadOutputs(linalg::LinalgOp op) {
-  for (OpOperand &output : op.getDpsInitsMutable())
-    if (isa<RankedTensorType>(output.get().getType()) &&
-        !op.payloadUsesValueFromOperand(&output) &&
-        (!op.getMatchingBlockArgument(&output).use_empty() ||
-         !op.getMatchingIndexingMap(&output).isPermutation()) &&
-        !state.findDefinitions(&output).empty())
-      uses.push_back(&output);
-}
-
-/// A slice may be changed in place if it is then put back. But in a loop, the
-/// next turn may put another slice into the same, old tensor.
-void NeededCopies::findSliceOfEarlierTurn(tensor::InsertSliceOp op) {
-  Region *loop = mlir::getEnclosingRepetitiveRegion(op.getOperation());
-  OpOperand &whole = op.getDestMutable();
-  if (loop && llvm::any_of(state.findDefinitions(&whole), [&](Value source) {
-        return !loop->isAncestor(source.getParentRegion());
-      }))
-    uses.push_back(&whole);
-}
-
-/// What a function returns or a loop carries is taken to be a writable buffer
-/// of its own, unless it is one of their arguments.
-void NeededCopies::findSharedResults(Operation *terminator) {
-  Operation *parent = terminator->getParentOp();
-  SmallVector<Value> earlier;
-  for (OpOperand &result : terminator->getOpOperands()) {
-    if (!isa<RankedTensorType>(result.get().getType()))
+/// Only `cf.br` passes tensors on reliably: those of a switch are not tracked,
+/// and two edges to one block are rewritten as one.
+static bool forwardTensors(BranchOpInterface op, Emitter &b) {
+  if (isa<cf::CondBranchOp>(op) && op->getSuccessor(0) != op->getSuccessor(1))
+    return false;
+  for (BlockOperand &edge : op->getBlockOperands()) {
+    Block *target = edge.get();
+    if (llvm::none_of(target->getArgumentTypes(), llvm::IsaPred<TensorType>))
       continue;
-    bool isShared = false;
-    state.applyOnAliases(result.get(), [&](Value alias) {
-      Operation *maker = alias.getDefiningOp();
-      isShared |=
-          maker && parent->isProperAncestor(maker) &&
-          (!state.isWritable(alias) || llvm::is_contained(earlier, alias));
-    });
-    if (isShared)
-      uses.push_back(&result);
-    else
-      earlier.push_back(result.get());
+    MutableOperandRange passed =
+        op.getSuccessorOperands(edge.getOperandNumber())
+            .getMutableForwardedOperands();
+    edge.set(b.createBlock(target));
+    cf::BranchOp::create(b, target, passed.getAsOperandRange());
+    passed.clear();
   }
+  return true;
 }
 
-LogicalResult copyMisjudgedTensors(ModuleOp program,
-                                   const OneShotBufferizationOptions &options) {
-  OneShotAnalysisState state(program, options);
-  if (failed(analyzeModuleOp(program, state)))
-    return failure();
-  NeededCopies copies{state};
-  walkOwnCode(program, [&](Operation *op) {
-    if (auto structured = dyn_cast<linalg::LinalgOp>(op))
-      copies.findUnreadOutputs(structured);
-    else if (auto insertion = dyn_cast<tensor::InsertSliceOp>(op))
-      copies.findSliceOfEarlierTurn(insertion);
-    else if (isa<func::ReturnOp>(op) ||
-             (isa<scf::YieldOp>(op) && isa<scf::ForOp>(op->getParentOp())))
-      copies.findSharedResults(op);
-    return WalkResult::advance();
-  });
-  for (OpOperand *use : copies.uses) {
-    ImplicitLocOpBuilder b(use->getOwner()->getLoc(), use->getOwner());
-    use->set(AllocTensorOp::create(
-        b, cast<RankedTensorType>(use->get().getType()), {}, use->get()));
-  }
-  return success();
+void populateTensorWorkarounds(RewritePatternSet &patterns) {
+  addExpansion<cf::CondBranchOp, cf::SwitchOp>(patterns, forwardTensors);
+  addExpansion<vector::TransferWriteOp>(patterns, hideOriginOfPartialWrite);
+  addExpansion<vector::MaskOp>(patterns, unmaskWrite);
+  addExpansion<scf::IndexSwitchOp>(patterns, expandSwitch);
 }
 
 /// The body that the parser makes for this operation ignores `cast`.

@@ -36,6 +36,7 @@ void populateShapeWorkarounds(mlir::RewritePatternSet &patterns);
 /// Computes the strides of the views for which upstream cannot.
 void populateViewWorkarounds(mlir::RewritePatternSet &patterns);
 void populateArithmeticWorkarounds(mlir::RewritePatternSet &patterns);
+void populateMatrixWorkarounds(mlir::RewritePatternSet &patterns);
 /// Widens the counter of an `scf.for` whose last step could wrap around, and
 /// replaces the parallel loops and switches that upstream cannot lower.
 void populateControlFlowWorkarounds(mlir::RewritePatternSet &patterns);
@@ -52,6 +53,10 @@ void populateVectorAccessWorkarounds(mlir::RewritePatternSet &patterns);
 void populateTrustedFolds(mlir::RewritePatternSet &patterns);
 /// Lowers `scf.index_switch` without narrowing the index.
 void populateIndexSwitchWorkaround(mlir::RewritePatternSet &patterns);
+
+// For device code in the LLVM dialect.
+
+void castSparseFactors(mlir::Operation *module);
 
 // For host code.
 

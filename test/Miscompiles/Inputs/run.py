@@ -3,6 +3,7 @@
 With --avoid-miscompiles=false each must instead go wrong, which shows that its
 workaround is still needed. A line `// NO WORKAROUND` exempts a program from that.
 Without --chip, a program runs with the flags of its line `// SHOWS WITH:`.
+One that needs an instruction of one chip always runs with those of `// ONLY WITH:`.
 """
 
 import re
@@ -11,6 +12,14 @@ import sys
 from pathlib import Path
 
 flags = sys.argv[1:]
+
+
+def flags_for(source):
+    others = [flag for flag in flags if "--chip" not in flag]
+    own = re.search("// (SHOWS|ONLY) WITH:(.*)", source)
+    return others + own[2].split() if own and (own[1] == "ONLY" or others == flags) else flags
+
+
 must_fail = "--avoid-miscompiles=false" in flags
 programs = sorted(Path(__file__).parent.parent.glob("*.mlir"))
 assert programs
@@ -18,9 +27,7 @@ failures = []
 for path in programs:
     if must_fail and "// NO WORKAROUND" in path.read_text():
         continue
-    shows = re.search("// SHOWS WITH:(.*)", path.read_text())
-    own = shows[1].split() if shows and not any("--chip" in flag for flag in flags) else []
-    command = ["mlir-rocm-runner", path, "--device=emulator", *flags, *own]
+    command = ["mlir-rocm-runner", path, "--device=emulator", *flags_for(path.read_text())]
     try:
         result = subprocess.run(
             command, capture_output=True, text=True, timeout=3 if must_fail else 300
