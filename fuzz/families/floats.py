@@ -96,4 +96,28 @@ def fraction(b: Builder) -> Node:
     return b.select(b.compare("uno", value, 0.0), value, part) if b.chance(0.5) else part
 
 
-IDIOMS = straight(*[mixed_precision] * 4, widen_and_narrow, widen_and_narrow, conversions, fraction)
+def reinterpreted(b: Builder) -> Node:
+    """Bits that pass through lanes of other widths, whose signs and places become modifiers."""
+    value = b.value(Type("i64"))
+    for _ in range(b.one_of(2, 2, 3, 4)):
+        size = value.type.width * value.type.columns
+        elements = "i8 i16 i32 i64 f16 f16 bf16 f32 f32 f64".split()
+        value = b.bitcast(value, b.one_of(*(e for e in elements if size % Type(e).width == 0)))
+        width, way = value.type.width, b.word("change change lanes")
+        if way == "lanes":
+            value = b.reshape(value, b.one_of(*(n for n in (0, 2, 2, 4) if 16 <= (n or 1) * width)))
+        elif value.type.is_float:
+            value = b.op(b.word("negf negf absf"), value)
+        elif width > 16:
+            shifted = b.op(b.word("shrui shrsi"), value, b.one_of(8, 16, 16, width // 2))
+            value = b.cast(shifted, f"i{width // 2}")
+    value = b.reshape(value, b.one_of(value.type.lanes, 2))
+    if b.chance(0.7) and value.type.width > 8:
+        value = b.bitcast(value, f"f{value.type.width}")
+    names = "addf mulf maxnumf" if value.type.is_float else "addi muli minsi maxui"
+    return b.either_way(b.word(names), value, b.value(value.type))
+
+
+IDIOMS = straight(
+    *[mixed_precision] * 4, *[widen_and_narrow] * 2, conversions, fraction, reinterpreted
+)

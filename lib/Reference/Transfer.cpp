@@ -45,7 +45,7 @@ int64_t View::extent() const {
   for (auto [size, stride] : llvm::zip(sizes, strides)) {
     if (size <= 0)
       return 0;
-    last += uint64_t(size - 1) * stride;
+    last += uint64_t(size - 1) * std::max<int64_t>(stride, 0);
   }
   return last + 1;
 }

@@ -111,7 +111,8 @@ void ModuleChecker::checkAttributions(gpu::GPUFuncOp function) {
                          << " needs a static shape";
       else if (!type.getLayout().isIdentity() && !elementsSpanned(type))
         refuse(function) << "the " << kind << " attribution " << type
-                         << " needs static strides and offset, none negative";
+                         << " needs static strides, and an offset that puts no "
+                            "element before the start";
       else if (type.getMemorySpace() && addressSpace(type) != space)
         refuse(function) << "the " << kind << " attribution " << type
                          << " is in another address space";

@@ -5,6 +5,7 @@
 #include "Emitter.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
@@ -35,6 +36,10 @@ Value Emitter::constant(Type type, int64_t value) {
 
 Value Emitter::zero(Type type) {
   return arith::ConstantOp::create(*this, getZeroAttr(type));
+}
+
+Value Emitter::materialize(OpFoldResult number) {
+  return getValueOrCreateConstantIndexOp(*this, getLoc(), number);
 }
 
 Value Emitter::add(Value a, Value b) {

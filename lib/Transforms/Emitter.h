@@ -45,6 +45,8 @@ public:
   Value i32(int64_t value) { return constant(getI32Type(), value); }
   Value i64(int64_t value) { return constant(getI64Type(), value); }
   Value index(int64_t value) { return constant(getIndexType(), value); }
+  /// The value, or an index constant for the attribute.
+  Value materialize(mlir::OpFoldResult number);
 
   Value add(Value a, Value b);
   Value sub(Value a, Value b);

@@ -18,14 +18,18 @@ std::optional<int64_t> elementsSpanned(MemRefType type) {
   auto [strides, offset] = type.getStridesAndOffset();
   if (offset < 0)
     return std::nullopt;
-  uint64_t span = uint64_t(offset) + 1;
+  uint64_t span = uint64_t(offset) + 1, backwards = 0;
   for (auto [size, stride] : llvm::zip(type.getShape(), strides)) {
     if (size == 0)
       return 0;
-    if (size < 0 || stride < 0)
+    if (size < 0 || ShapedType::isDynamic(stride))
       return std::nullopt;
-    span = llvm::SaturatingMultiplyAdd<uint64_t>(size - 1, stride, span);
+    uint64_t &reach = stride < 0 ? backwards : span;
+    reach = llvm::SaturatingMultiplyAdd<uint64_t>(size - 1, std::abs(stride),
+                                                  reach);
   }
+  if (backwards > uint64_t(offset))
+    return std::nullopt;
   return std::min<uint64_t>(span, INT64_MAX);
 }
 

@@ -69,7 +69,8 @@ mlir::Value arrangeAsResult(mlir::vector::TransferReadOp op,
 bool fillsItsBytes(mlir::Type type);
 
 /// How many elements a buffer needs for a memref with these static sizes,
-/// strides and offset; nothing if one of them is dynamic or negative.
+/// strides and offset; nothing if one is dynamic, or an element lies before
+/// the start.
 std::optional<int64_t> elementsSpanned(mlir::MemRefType type);
 
 /// For each argument that a printf format takes, its conversion letter, or '*'.

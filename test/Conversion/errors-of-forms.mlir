@@ -32,7 +32,7 @@ gpu.module @kernels {
 // -----
 
 gpu.module @kernels {
-  // expected-error @+1 {{needs static strides and offset, none negative}}
+  // expected-error @+1 {{needs static strides, and an offset that puts no element before the start}}
   gpu.func @kernel(%flags: memref<2xi1>) workgroup(%tile: memref<2x2xi32, strided<[?, 1]>>) kernel {
     // expected-error @+1 {{each of whose elements is padded to whole bytes}}
     %a = amdgpu.fat_raw_buffer_cast %flags

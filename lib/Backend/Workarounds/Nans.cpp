@@ -32,21 +32,60 @@ bool workaround::selectsComparedNan(SelectionDAG &dag, SDNode *node,
   });
 }
 
-/// InstCombine takes `y < K ? y : K` to be y if y is such a select too, though
-/// the two may choose differently for a NaN or a zero.
-void workaround::fenceComparisonOfChosen(Instruction &instruction) {
-  auto *comparison = dyn_cast<FCmpInst>(&instruction);
-  if (!comparison || comparison->isCommutative() ||
-      (comparison->hasNoNaNs() && comparison->hasNoSignedZeros()))
+/// Most other values may yet turn out to be selects.
+static bool isComputed(const Value *value) {
+  return isa<Constant, BinaryOperator, IntrinsicInst, SIToFPInst, UIToFPInst>(
+      value);
+}
+
+/// The values that a load could be replaced by, and that may be selects.
+static SmallVector<const Value *> findStoredChoices(const Module &module) {
+  SmallVector<const Value *> stored;
+  for (const Function &function : module)
+    for (const Instruction &each : instructions(function))
+      if (auto *store = dyn_cast<StoreInst>(&each))
+        if (const Value *value = store->getValueOperand();
+            (value->getType()->isFPOrFPVectorTy() || isa<BitCastInst>(value)) &&
+            !isComputed(value) && !isa<LoadInst>(value))
+          stored.push_back(value);
+  return stored;
+}
+
+static void fenceIfOfChosen(FCmpInst &comparison,
+                            ArrayRef<const Value *> storedChoices) {
+  if (comparison.isCommutative() ||
+      (comparison.hasNoNaNs() && comparison.hasNoSignedZeros()))
     return;
-  for (Use &operand : comparison->operands())
-    // Most other values may yet turn out to be selects.
-    if (!isa<Constant, BinaryOperator, IntrinsicInst>(operand) &&
-        any_of(comparison->users(), [&](const User *user) {
+  // A fence keeps a loop from being vectorised, so a plain ReLU gets none.
+  bool mayLoadChoice = any_of(storedChoices, [&](const Value *stored) {
+    return !comparison.hasOneUse() || stored != comparison.user_back();
+  });
+  for (Use &operand : comparison.operands())
+    if (!isComputed(operand) && (mayLoadChoice || !isa<LoadInst>(operand)) &&
+        any_of(comparison.users(), [&](const User *user) {
           return isa<SelectInst>(user) &&
                  is_contained(user->operand_values(), operand.get());
         }))
       return fenceFromOptimizer(operand);
+}
+
+/// InstCombine takes `y < K ? y : K` to be y if y is such a select too, though
+/// the two may choose differently for a NaN or a zero.
+void workaround::fenceComparisonsOfChosen(Module &module) {
+  SmallVector<const Value *> storedChoices = findStoredChoices(module);
+  for (Function &function : module)
+    for (Instruction &each : instructions(function))
+      if (auto *comparison = dyn_cast<FCmpInst>(&each))
+        fenceIfOfChosen(*comparison, storedChoices);
+}
+
+/// The reciprocal of an approximate f64 division is refined by way of zero
+/// times infinity, so that a divisor of either gives NaN.
+void workaround::divideDoublesExactly(Instruction &instruction) {
+  if (instruction.getOpcode() == Instruction::FDiv &&
+      instruction.getType()->getScalarType()->isDoubleTy() &&
+      !instruction.hasNoInfs())
+    instruction.setHasApproxFunc(false);
 }
 
 static bool isMinimumOrMaximum(const SDNode *node) {

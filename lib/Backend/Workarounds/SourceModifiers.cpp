@@ -7,6 +7,8 @@
 #include "SelectionHooks.h"
 #include "Units.h"
 
+#include "llvm/CodeGen/SDPatternMatch.h"
+
 using namespace llvm;
 using namespace hsaco;
 
@@ -19,6 +21,23 @@ void workaround::fenceNegationInIntegerPair(SelectionDAG &dag, SDNode *node) {
   for (unsigned lane : {0, 1})
     if (peekThroughBitcasts(node->getOperand(lane)).getOpcode() == ISD::FNEG)
       fenceOperand(dag, node, lane);
+}
+
+/// The modifiers of a packed f32 instruction are matched as if its lanes had 16
+/// bits: from a negation of two halves, and from a shift by 16.
+void workaround::fenceHalvesInPairOfWords(SelectionDAG &dag, SDNode *node) {
+  using namespace SDPatternMatch;
+  if (node->getOpcode() != ISD::BUILD_VECTOR || node->getNumOperands() != 2 ||
+      node->getValueType(0).getScalarSizeInBits() != 32)
+    return;
+  for (unsigned lane : {0, 1}) {
+    SDValue word = peekThroughBitcasts(node->getOperand(lane));
+    if (word.getOpcode() == ISD::FNEG && !word.getValueType().isVector())
+      word = peekThroughBitcasts(word.getOperand(0));
+    if (word.getOpcode() == ISD::FNEG ||
+        sd_match(word, m_Trunc(m_Srl(m_Value(), m_SpecificInt(16)))))
+      fenceOperand(dag, node, lane);
+  }
 }
 
 /// To make a modifier of logic on a vector's sign bits, the selector extracts

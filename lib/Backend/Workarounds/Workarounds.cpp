@@ -74,11 +74,11 @@ void workaround::beforeAnyOptimizer(Module &module) {
   fenceNarrowingOfBf16(module);
   fenceIntegersBeyondHalf(module);
   fenceUnsignedThatWereFloats(module);
+  fenceComparisonsOfChosen(module);
   for (Function &function : module)
     onInstructions(function, {keepMaskedLoadInPlace, splitProductOfOddLength,
                               clampExponent, fenceComparisonOfConverted,
-                              fenceComparisonOfChosen, fenceBitsOfOddWidth,
-                              dropFlagsBesideSplat,
+                              fenceBitsOfOddWidth, dropFlagsBesideSplat,
                               fenceOperandOfVectorIntrinsic, fenceFusedSquare});
 }
 
@@ -136,7 +136,7 @@ void workaround::afterOptimizer(Module &module) {
   afterAnyOptimizer(module);
   for (Function &function : module)
     onInstructions(function, {keepMaskedThreadIdDivergent, raiseMagnitudeOfBase,
-                              exchangeDoubleAsInteger});
+                              exchangeDoubleAsInteger, divideDoublesExactly});
 }
 
 void workaround::afterHostOptimizer(Module &module) {
@@ -163,11 +163,11 @@ static constexpr SelectionHooks selectionHooks{
     hideRangeOfDividend,
     castsSingleLane,
     [](SelectionDAG &dag, SDNode *node) {
-      for (auto *step :
-           {fenceSharedLogic, fence24BitProduct, fenceZeroMinuend,
-            fenceNarrowedProduct, fenceMedianOfNan, matchFormatOfSign,
-            fenceNegativeZeroLane, fenceNegationInIntegerPair,
-            fenceLogicOnSignsOfVector, widenHighByteShift})
+      for (auto *step : {fenceSharedLogic, fence24BitProduct, fenceZeroMinuend,
+                         fenceNarrowedProduct, fenceMedianOfNan,
+                         matchFormatOfSign, fenceNegativeZeroLane,
+                         fenceNegationInIntegerPair, fenceHalvesInPairOfWords,
+                         fenceLogicOnSignsOfVector, widenHighByteShift})
         step(dag, node);
     },
     keepShiftAndAddDivergent};

@@ -58,8 +58,12 @@ static LogicalResult decomposePack(linalg::PackOp op,
 static LogicalResult decomposeUnpack(linalg::UnPackOp op,
                                      PatternRewriter &rewriter) {
   // That shortcut takes any unpack of one tile to need no transpose.
+  ArrayRef<int64_t> tiled = op.getInnerDimsPos();
+  int64_t rank = op.getDestRank();
+  bool isInOrder =
+      llvm::equal(tiled, llvm::seq<int64_t>(rank - tiled.size(), rank));
   return linalg::lowerUnPack(rewriter, op,
-                             /*lowerUnpadLikeWithExtractSlice=*/false);
+                             /*lowerUnpadLikeWithExtractSlice=*/isInOrder);
 }
 
 /// Rewrites what has no bufferization, or a slow one, as linalg operations.

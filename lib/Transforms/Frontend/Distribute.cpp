@@ -153,18 +153,14 @@ static std::array<OpFoldResult, 3> boundsOf(Operation *op, unsigned dim) {
   return bounds;
 }
 
-static Value materialize(Emitter &b, OpFoldResult bound) {
-  return getValueOrCreateConstantIndexOp(b, b.getLoc(), bound);
-}
-
 static SmallVector<Value> tripCounts(Emitter &b, Operation *loop,
                                      const Group &group) {
   return llvm::map_to_vector(group.dims, [&](unsigned dim) {
     auto [lower, upper, step] = boundsOf(loop, dim);
-    Value span = b.createOrFold<arith::SubIOp>(materialize(b, upper),
-                                               materialize(b, lower));
+    Value span = b.createOrFold<arith::SubIOp>(b.materialize(upper),
+                                               b.materialize(lower));
     return b.createOrFold<arith::CeilDivUIOp>(
-        b.createOrFold<arith::MaxSIOp>(span, b.index(0)), materialize(b, step));
+        b.createOrFold<arith::MaxSIOp>(span, b.index(0)), b.materialize(step));
   });
 }
 
@@ -306,8 +302,8 @@ void Distributor::expand(Operation *loop) {
              group.dims, delinearize(b, strided.getInductionVar(), counts))) {
       auto [lower, upper, step] = boundsOf(loop, dim);
       indices[dim] = b.createOrFold<arith::AddIOp>(
-          b.createOrFold<arith::MulIOp>(trip, materialize(b, step)),
-          materialize(b, lower));
+          b.createOrFold<arith::MulIOp>(trip, b.materialize(step)),
+          b.materialize(lower));
     }
   }
   body.getTerminator()->erase();

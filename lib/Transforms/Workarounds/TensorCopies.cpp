@@ -5,11 +5,13 @@
 #include "../Emitter.h"
 #include "Workarounds.h"
 
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Bufferization/Transforms/OneShotAnalysis.h"
 #include "mlir/Dialect/Bufferization/Transforms/OneShotModuleBufferize.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace mlir;
@@ -25,11 +27,22 @@ struct NeededCopies {
   void findWritesOfEarlierTurn(Operation *op);
   void findSharedResults(Operation *terminator);
   void findReplacedArguments(scf::WhileOp loop);
+  bool areResultsOnlyRead(Operation *function);
 
   OneShotAnalysisState &state;
+  SymbolUserMap symbolUsers;
   SetVector<OpOperand *> uses;
 };
 } // namespace
+
+static bool coversWhole(linalg::LinalgOp op, OpOperand &output) {
+  AffineMap map = op.getMatchingIndexingMap(&output);
+  SmallVector<int64_t> ofSizeOne;
+  for (auto [dim, size] : llvm::enumerate(op.getShape(&output)))
+    if (size == 1 && isa<AffineConstantExpr>(map.getResult(dim)))
+      ofSizeOne.push_back(dim);
+  return map.dropResults(ofSizeOne).isPermutation();
+}
 
 /// The output of `linalg.map` is taken to be unread even if it is read
 /// (llvm/llvm-project 213241), and any unread one to be written whole (94180).
@@ -38,7 +51,7 @@ void NeededCopies::findUnreadOutputs(linalg::LinalgOp op) {
     if (isa<RankedTensorType>(output.get().getType()) &&
         !op.payloadUsesValueFromOperand(&output) &&
         (!op.getMatchingBlockArgument(&output).use_empty() ||
-         !op.getMatchingIndexingMap(&output).isPermutation()) &&
+         !coversWhole(op, output)) &&
         !state.findDefinitions(&output).empty())
       uses.insert(&output);
 }
@@ -71,13 +84,15 @@ void NeededCopies::findSliceOfEarlierTurn(tensor::InsertSliceOp op) {
 
 /// The nearest region around `op` that may run many times, or on many threads,
 /// though the analysis takes it to run once.
-static Region *findUnknownLoop(Operation *op) {
+static Region *findUnknownLoop(Operation *op, bool onlyParallel) {
   for (; op->getParentOp(); op = op->getParentOp()) {
     Operation *parent = op->getParentOp();
     if (isa<FunctionOpInterface>(parent))
       break;
     if (!isa<scf::ForOp, scf::WhileOp, scf::ForallOp, scf::InParallelOp,
-             scf::IfOp, scf::ExecuteRegionOp>(parent))
+             scf::IfOp, scf::ExecuteRegionOp, affine::AffineIfOp,
+             memref::AllocaScopeOp>(parent) &&
+        !(onlyParallel && isa<affine::AffineForOp>(parent)))
       return op->getParentRegion();
   }
   return nullptr;
@@ -88,9 +103,12 @@ void NeededCopies::findWritesOfEarlierTurn(Operation *op) {
     if (!isa<RankedTensorType>(use.get().getType()) || !state.isInPlace(use) ||
         !state.bufferizesToMemoryWrite(use))
       continue;
-    Region *loop = findUnknownLoop(op);
+    // What an earlier turn left in an empty tensor does no harm.
+    Region *loop = findUnknownLoop(op, /*onlyParallel=*/false);
+    if (loop && state.findDefinitions(&use).empty())
+      loop = findUnknownLoop(op, /*onlyParallel=*/true);
     if (!loop)
-      return;
+      continue;
     auto isOutside = [&](Value value) {
       return !loop->isAncestor(value.getParentRegion());
     };
@@ -108,10 +126,26 @@ void NeededCopies::findWritesOfEarlierTurn(Operation *op) {
   }
 }
 
+/// Whether a function is called, and all its callers only read the results.
+bool NeededCopies::areResultsOnlyRead(Operation *function) {
+  auto isRead = [&](OpOperand &use) {
+    return !isa<TensorType>(use.get().getType()) ||
+           (!use.getOwner()->hasTrait<OpTrait::IsTerminator>() &&
+            !state.bufferizesToMemoryWrite(use) &&
+            !state.getAliasingValues(use).getNumAliases());
+  };
+  ArrayRef<Operation *> calls = symbolUsers.getUsers(function);
+  return !calls.empty() && llvm::all_of(calls, [&](Operation *call) {
+    return isa<func::CallOp>(call) && llvm::all_of(call->getUses(), isRead);
+  });
+}
+
 /// What a function returns or a loop carries is taken to be a writable buffer
 /// of its own, unless it is one of their arguments.
 void NeededCopies::findSharedResults(Operation *terminator) {
   Operation *parent = terminator->getParentOp();
+  if (areResultsOnlyRead(parent))
+    return;
   SmallVector<Value> earlier;
   for (OpOperand &result : terminator->getOpOperands()) {
     if (!isa<RankedTensorType>(result.get().getType()))
@@ -147,7 +181,8 @@ LogicalResult copyMisjudgedTensors(ModuleOp program,
   OneShotAnalysisState state(program, options);
   if (failed(analyzeModuleOp(program, state)))
     return failure();
-  NeededCopies copies{state};
+  SymbolTableCollection symbols;
+  NeededCopies copies{state, SymbolUserMap(symbols, program)};
   walkOwnCode(program, [&](Operation *op) {
     copies.findWritesOfEarlierTurn(op);
     if (auto structured = dyn_cast<linalg::LinalgOp>(op))

@@ -12,10 +12,6 @@ using namespace mlir;
 
 namespace hsaco {
 
-static Value toValue(Emitter &b, OpFoldResult number) {
-  return getValueOrCreateConstantIndexOp(b, b.getLoc(), number);
-}
-
 /// What `type` states takes the place of what was computed.
 static void replaceWithView(Emitter &b, MemRefType type, Value base,
                             Value offset, ValueRange sizes,
@@ -49,13 +45,19 @@ static bool expandAmbiguousSubview(memref::SubViewOp op, Emitter &b) {
   for (auto [start, size, staticSize, step, stride] :
        llvm::zip(op.getMixedOffsets(), op.getMixedSizes(), op.getStaticSizes(),
                  op.getMixedStrides(), source.getStrides())) {
-    offset = b.add(offset, b.mul(toValue(b, start), stride));
+    offset = b.add(offset, b.mul(b.materialize(start), stride));
     int64_t dim = sizes.size();
     if (dim == type.getRank() || type.getDimSize(dim) != staticSize)
       continue;
-    sizes.push_back(toValue(b, size));
-    strides.push_back(b.mul(toValue(b, step), stride));
+    sizes.push_back(b.materialize(size));
+    strides.push_back(b.mul(b.materialize(step), stride));
   }
+  // Only a subview's own sizes are valid symbols of an affine loop.
+  for (Operation *user : op->getUsers())
+    if (auto dim = dyn_cast<memref::DimOp>(user))
+      if (uint64_t index = dim.getConstantIndex().value_or(-1);
+          index < sizes.size())
+        dim.replaceAllUsesWith(sizes[index]);
   replaceWithView(b, type, source.getBaseBuffer(), offset, sizes, strides);
   return true;
 }
