@@ -3,6 +3,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "CodeGenerator.h"
+#include "ManyBranches.h"
 #include "Prepare.h"
 #include "Workarounds/Workarounds.h"
 
@@ -66,7 +67,8 @@ private:
                                        : std::vector{pass}) {
       if (each == pass && name == "amdgpu-isel")
         passes.add(new CheckIr);
-      passes.add(each);
+      passes.add(each == pass && name == "structurizecfg" ? skipPlainIfs(each)
+                                                          : each);
     }
   }
 

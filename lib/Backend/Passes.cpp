@@ -26,11 +26,10 @@ using namespace llvm;
 
 /// Whether `pass` would take quadratic time over a function this large.
 static bool isTooLargeFor(StringRef pass, const Function &function) {
-  constexpr size_t mostBlocks = 1024;
   if (is_contained({CorrelatedValuePropagationPass::name(),
                     LoopLoadEliminationPass::name(), LoopVectorizePass::name()},
                    pass))
-    return function.size() > mostBlocks;
+    return hsaco::hasManyBlocks(function);
   return pass == SLPVectorizerPass::name() && hsaco::hasLongBlock(function);
 }
 
