@@ -1,4 +1,4 @@
-// Scaled conversions, divisions and logarithms that upstream lowers wrongly.
+// Scaled conversions, divisions and functions that upstream lowers wrongly.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
@@ -9,6 +9,7 @@
 #include "mlir/Dialect/Arith/Transforms/Passes.h"
 #include "mlir/Dialect/Complex/IR/Complex.h"
 #include "mlir/Dialect/Index/IR/IndexOps.h"
+#include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
@@ -87,6 +88,50 @@ static bool addOneBeforeLogarithm(complex::Log1pOp op, Emitter &b) {
   return true;
 }
 
+/// Upstream takes sinh y for a difference of exponentials, which cancels for a
+/// small y, and overflows early. The functions of y / 2 do neither.
+static bool useHyperbolicFunctions(Operation *op, Emitter &b) {
+  Value z = op->getOperand(0);
+  Value x = complex::ReOp::create(b, z), y = complex::ImOp::create(b, z);
+  auto times = [&](Value left, Value right) -> Value {
+    return arith::MulFOp::create(b, left, right);
+  };
+  Value half =
+      times(y, arith::ConstantOp::create(b, b.getFloatAttr(y.getType(), 0.5)));
+  Value sinh = math::SinhOp::create(b, half);
+  Value cosh = math::CoshOp::create(b, half);
+  // The result is f(x) cosh y + i f'(x) sinh y.
+  Value value = math::SinOp::create(b, x), slope = math::CosOp::create(b, x);
+  if (isa<complex::CosOp>(op))
+    value = std::exchange(slope, arith::NegFOp::create(b, value));
+  Value real = arith::AddFOp::create(b, times(times(value, cosh), cosh),
+                                     times(times(value, sinh), sinh));
+  Value imaginary =
+      times(times(arith::AddFOp::create(b, slope, slope), sinh), cosh);
+  b.replaceWith(
+      complex::CreateOp::create(b, z.getType(), real, imaginary).getResult());
+  return true;
+}
+
+/// The device libs give +0 for -0. These functions all have their operand's
+/// sign.
+static bool keepSignOfZero(Operation *op, Emitter &b) {
+  Type type = getElementTypeOrSelf(op->getResult(0));
+  bool losesSign =
+      isa<math::ExpM1Op>(op)
+          ? isa<Float16Type, BFloat16Type, Float32Type, Float64Type>(type)
+      : isa<math::Log1pOp>(op) ? type.isF64()
+                               : type.isF16();
+  arith::FastMathFlags flags =
+      cast<arith::ArithFastMathInterface>(op).getFastMathFlagsAttr().getValue();
+  if (!losesSign || bitEnumContainsAny(flags, arith::FastMathFlags::nsz))
+    return false;
+  b.replaceWith(
+      math::CopySignOp::create(b, b.clone(*op)->getResult(0), op->getOperand(0))
+          .getResult());
+  return true;
+}
+
 /// The lowering negates the least index (llvm/llvm-project 215696); arith's
 /// does not.
 static bool divideInArith(index::CeilDivSOp op, Emitter &b) {
@@ -100,6 +145,10 @@ void populateArithmeticWorkarounds(RewritePatternSet &patterns) {
                                                              scaleInSoftware);
   addExpansion<arith::FloorDivSIOp>(patterns, floorWideQuotient);
   addExpansion<complex::Log1pOp>(patterns, addOneBeforeLogarithm);
+  addExpansion<complex::SinOp, complex::CosOp>(patterns,
+                                               useHyperbolicFunctions);
+  addExpansion<math::ExpM1Op, math::Log1pOp, math::SinhOp, math::TanhOp>(
+      patterns, keepSignOfZero);
   addExpansion<index::CeilDivSOp>(patterns, divideInArith);
 }
 
