@@ -98,7 +98,9 @@ class Device:
         waiter = threading.Thread(target=wait, daemon=True)
         try:
             waiter.start()
-            finished.acquire()
+            # A signal that reaches another thread, or comes just before, does not end the wait.
+            while not finished.acquire(timeout=0.05):
+                pass
         except BaseException:
             self.reset()
             if waiter.is_alive():

@@ -1,9 +1,9 @@
 # RUN: %{pytest} %s
-import os
 import signal
 import subprocess
 import sys
 import threading
+import time
 from pathlib import Path
 
 import hsaco
@@ -28,7 +28,8 @@ def test_a_fault_has_its_report_and_the_device_recovers(device):
     assert (y == 3).all()
 
 
-def test_ctrl_c_ends_a_wait(device, load):
+@pytest.mark.parametrize("receiver", [threading.main_thread, threading.current_thread])
+def test_ctrl_c_ends_a_wait(device, load, receiver):
     kernel = load(
         "%count: memref<1xi64>",
         """%one = arith.constant 1 : i64
@@ -42,9 +43,9 @@ def test_ctrl_c_ends_a_wait(device, load):
     count = np.ones(1, np.int64)
 
     def interrupt():
-        while count[0] < 100:
-            pass
-        os.kill(os.getpid(), signal.SIGINT)
+        while count[0] < 100_000:
+            time.sleep(0.01)
+        signal.pthread_kill(receiver().ident, signal.SIGINT)
 
     signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Thread(target=interrupt).start()
