@@ -163,3 +163,12 @@ def test_the_libraries_export_only_their_own_functions():
         library = Path(hsaco.__file__).parent / "_native" / "lib" / f"libhsaco_{name}.so"
         symbols = tool("llvm-nm", "-D", "--defined-only", "-j", library).split()
         assert symbols and all(symbol.startswith((b"hsaco_", b"mgpu")) for symbol in symbols)
+
+
+def test_numpy_is_imported_only_for_running():
+    script = (
+        "import hsaco, sys; hsaco.compile(sys.argv[1], chip='gfx942')\n"
+        "print('numpy' in sys.modules, 'Device' in dir(hsaco), hasattr(hsaco, 'Devise'))\n"
+        "from hsaco import *; print('numpy' in sys.modules, Device.__name__)"
+    )
+    assert tool(sys.executable, "-c", script, PATH) == b"False True False\nTrue Device\n"
