@@ -135,6 +135,20 @@ static void collectGlobals(Constant &constant,
     collectGlobals(*cast<Constant>(operand), reached);
 }
 
+static void moveGlobals(ArrayRef<GlobalValue *> globals, Module &to) {
+  for (GlobalValue *global : globals) {
+    global->removeFromParent();
+    if (auto *function = dyn_cast<Function>(global))
+      to.getFunctionList().push_back(function);
+    else if (auto *variable = dyn_cast<GlobalVariable>(global))
+      to.insertGlobalVariable(variable);
+    else if (auto *alias = dyn_cast<GlobalAlias>(global))
+      to.insertAlias(alias);
+    else
+      to.insertIFunc(cast<GlobalIFunc>(global));
+  }
+}
+
 /// A copy of `root` with all that it needs from its module.
 static Expected<std::unique_ptr<Module>> copyWithCallees(GlobalValue &root) {
   SetVector<GlobalValue *> reached;
@@ -152,10 +166,14 @@ static Expected<std::unique_ptr<Module>> copyWithCallees(GlobalValue &root) {
     if (auto *function = dyn_cast<Function>(value))
       for_each(instructions(*function), collectOperands);
   }
-  ValueToValueMapTy copies;
-  return CloneModule(*root.getParent(), copies, [&](const GlobalValue *value) {
-    return reached.contains(const_cast<GlobalValue *>(value));
-  });
+  // Cloning the library itself would declare each of its functions again.
+  Module &library = *root.getParent();
+  Module borrower(library.getName(), library.getContext());
+  forgetOrigin(borrower);
+  moveGlobals(reached.getArrayRef(), borrower);
+  std::unique_ptr<Module> copy = CloneModule(borrower);
+  moveGlobals(reached.getArrayRef(), library);
+  return copy;
 }
 
 Error DeviceLibLinker::copyInto(Module &slice, StringRef name) {
