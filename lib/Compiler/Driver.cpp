@@ -133,6 +133,7 @@ private:
                                      ArrayRef<TargetChoice> ofOptions);
   LogicalResult runPasses(const OpPassManager &passes, gpu::GPUModuleOp module,
                           bool verifies);
+  SmallVector<Job *> startOrder();
   void runJob(Job &job);
   BackendResult findOrCompile(Job &job, const DeviceModule &module,
                               ArrayRef<Operation *> refused, StageClock &clock);
@@ -395,6 +396,19 @@ void Driver::runJob(Job &job) {
     readBack(job);
 }
 
+/// Largest first, or the last to start might leave the other cores idle.
+SmallVector<Job *> Driver::startOrder() {
+  SmallVector<std::pair<int64_t, Job *>> ranked;
+  for (Job &job : jobs) {
+    int64_t rank = 0;
+    if (context->isMultithreadingEnabled())
+      job.module.op->walk([&](Operation *) { --rank; });
+    ranked.emplace_back(rank, &job);
+  }
+  llvm::sort(ranked);
+  return llvm::to_vector(llvm::make_second_range(ranked));
+}
+
 FailureOr<std::vector<ModuleResult>> Driver::run() {
   std::vector<ModuleResult> modules;
   for (DeviceModule &module : findDeviceModules(program, options.maxBlockSize))
@@ -413,10 +427,12 @@ FailureOr<std::vector<ModuleResult>> Driver::run() {
         !compiler.hooks.afterLoweringVersion.empty())
       cache = openCache(options, llvmOptions);
     plan(modules);
+    SmallVector<Job *> order = startOrder();
     runInParallel(context, jobs.size(), [&](size_t i) {
+      Job &job = *order[i];
       context->executeAction<CompileModuleAction>(
-          [&] { runJob(jobs[i]); },
-          {IRUnit(static_cast<Operation *>(jobs[i].module.op))}, jobs[i].name,
+          [&] { runJob(job); },
+          {IRUnit(static_cast<Operation *>(job.module.op))}, job.name,
           jobs.size());
     });
   }
