@@ -29,6 +29,7 @@ hsaco_add_library(HsacoTransforms
   SpecializeKernels.cpp
   SubgroupMatrices.cpp
   Workarounds/Arithmetic.cpp
+  Workarounds/ComplexFunctions.cpp
   Workarounds/ControlFlow.cpp
   Workarounds/Folders.cpp
   Workarounds/HostCode.cpp

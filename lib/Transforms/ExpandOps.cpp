@@ -40,6 +40,7 @@ struct AvoidMiscompilesPass
       populateShapeWorkarounds(patterns);
       populateViewWorkarounds(patterns);
       populateArithmeticWorkarounds(patterns);
+      populateComplexWorkarounds(patterns);
       populateMatrixWorkarounds(patterns);
       populateControlFlowWorkarounds(patterns);
       if (program)

@@ -7,7 +7,6 @@
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Arith/Transforms/Passes.h"
-#include "mlir/Dialect/Complex/IR/Complex.h"
 #include "mlir/Dialect/Index/IR/IndexOps.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
@@ -71,48 +70,6 @@ static bool floorWideQuotient(arith::FloorDivSIOp op, Emitter &b) {
   return true;
 }
 
-/// Near -1, upstream's formula loses all digits. There `1 + z` is exact.
-static bool addOneBeforeLogarithm(complex::Log1pOp op, Emitter &b) {
-  Type part = op.getType().getElementType();
-  auto number = [&](double value) -> Value {
-    return arith::ConstantOp::create(b, b.getFloatAttr(part, value));
-  };
-  Value real = complex::ReOp::create(b, op.getComplex());
-  Value imaginary = complex::ImOp::create(b, op.getComplex());
-  Value sum = complex::CreateOp::create(
-      b, op.getType(), arith::AddFOp::create(b, real, number(1)), imaginary);
-  Value direct = complex::LogOp::create(b, sum, op.getFastmathAttr());
-  Value isLow =
-      arith::CmpFOp::create(b, arith::CmpFPredicate::OLT, real, number(-0.5));
-  b.replaceWith(b.select(isLow, direct, b.clone(*op)->getResult(0)));
-  return true;
-}
-
-/// Upstream takes sinh y for a difference of exponentials, which cancels for a
-/// small y, and overflows early. The functions of y / 2 do neither.
-static bool useHyperbolicFunctions(Operation *op, Emitter &b) {
-  Value z = op->getOperand(0);
-  Value x = complex::ReOp::create(b, z), y = complex::ImOp::create(b, z);
-  auto times = [&](Value left, Value right) -> Value {
-    return arith::MulFOp::create(b, left, right);
-  };
-  Value half =
-      times(y, arith::ConstantOp::create(b, b.getFloatAttr(y.getType(), 0.5)));
-  Value sinh = math::SinhOp::create(b, half);
-  Value cosh = math::CoshOp::create(b, half);
-  // The result is f(x) cosh y + i f'(x) sinh y.
-  Value value = math::SinOp::create(b, x), slope = math::CosOp::create(b, x);
-  if (isa<complex::CosOp>(op))
-    value = std::exchange(slope, arith::NegFOp::create(b, value));
-  Value real = arith::AddFOp::create(b, times(times(value, cosh), cosh),
-                                     times(times(value, sinh), sinh));
-  Value imaginary =
-      times(times(arith::AddFOp::create(b, slope, slope), sinh), cosh);
-  b.replaceWith(
-      complex::CreateOp::create(b, z.getType(), real, imaginary).getResult());
-  return true;
-}
-
 /// The device libs give +0 for -0. These functions all have their operand's
 /// sign.
 static bool keepSignOfZero(Operation *op, Emitter &b) {
@@ -144,9 +101,6 @@ void populateArithmeticWorkarounds(RewritePatternSet &patterns) {
   addExpansion<arith::ScalingExtFOp, arith::ScalingTruncFOp>(patterns,
                                                              scaleInSoftware);
   addExpansion<arith::FloorDivSIOp>(patterns, floorWideQuotient);
-  addExpansion<complex::Log1pOp>(patterns, addOneBeforeLogarithm);
-  addExpansion<complex::SinOp, complex::CosOp>(patterns,
-                                               useHyperbolicFunctions);
   addExpansion<math::ExpM1Op, math::Log1pOp, math::SinhOp, math::TanhOp>(
       patterns, keepSignOfZero);
   addExpansion<index::CeilDivSOp>(patterns, divideInArith);

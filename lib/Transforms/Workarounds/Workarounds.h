@@ -36,6 +36,7 @@ void populateShapeWorkarounds(mlir::RewritePatternSet &patterns);
 /// Computes the strides of the views for which upstream cannot.
 void populateViewWorkarounds(mlir::RewritePatternSet &patterns);
 void populateArithmeticWorkarounds(mlir::RewritePatternSet &patterns);
+void populateComplexWorkarounds(mlir::RewritePatternSet &patterns);
 void populateMatrixWorkarounds(mlir::RewritePatternSet &patterns);
 /// Widens the counter of an `scf.for` whose last step could wrap around, and
 /// replaces the parallel loops and switches that upstream cannot lower.
