@@ -49,6 +49,13 @@ build fetched "-DHSACO_GIT_URL=file://$work/source"
 try_downstream fetched
 cmp installed/build/scale.hsaco fetched/build/scale.hsaco
 
+# loads_own_llvm NAME TOOL FILE: nothing may come from the system's LLVM.
+loads_own_llvm() {
+  LD_DEBUG=files "$1/bin/$2" "$3" 2>&1 | grep -iE 'calling init:.*(llvm|mlir)' >"$work/loaded" ||
+    { echo "error: $2 failed on $3, or loaded none of LLVM's libraries" >&2 && return 1; }
+  [[ $(grep -vcF "$1/" "$work/loaded") == 0 ]] || { cat "$work/loaded" && return 1; }
+}
+
 # try_python NAME REQUIREMENT: in a new environment, which shares only NumPy.
 try_python() {
   /usr/bin/python3 -m venv "$1"
@@ -58,10 +65,8 @@ try_python() {
   "$1/bin/mlir-rocm-runner" source/examples/saxpy.mlir | expect 80.5
   "$1/bin/hsaco-compile" source/examples/square.mlir --chip=gfx942 -o - |
     "$1/bin/hsaco-inspect" - | expect 'kernel square'
-  # Nothing may come from this machine's LLVM.
-  LD_DEBUG=files "$1/bin/mlir-rocm-runner" source/examples/saxpy.mlir 2>&1 |
-    grep -iE 'calling init:.*(llvm|mlir)' >"$work/loaded"
-  [[ $(grep -vcF "$1/" "$work/loaded") == 0 ]] || { cat "$work/loaded" && return 1; }
+  loads_own_llvm "$1" hsaco-opt source/examples/square.mlir
+  loads_own_llvm "$1" mlir-rocm-runner source/test/Install/Inputs/print-memref.mlir
 }
 
 step "The wheel"
