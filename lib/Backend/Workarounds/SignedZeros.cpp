@@ -138,37 +138,29 @@ void workaround::fenceNegativeZeroLane(SelectionDAG &dag, SDNode *node) {
       fenceOperand(dag, node, lane);
 }
 
-/// Whether a value or its negation is the result or operand of a conversion.
-static bool meetsConversion(const Value *value) {
-  auto isConversion = IsaPred<FPExtInst, FPTruncInst>;
-  while (const auto *negation = dyn_cast<UnaryOperator>(value))
-    value = negation->getOperand(0);
-  return !isa<Constant>(value) &&
-         (isConversion(value) || any_of(value->users(), [&](const User *user) {
-            return isConversion(user) || (isa<UnaryOperator>(user) &&
-                                          any_of(user->users(), isConversion));
-          }));
+static void fenceIfZerosMayTie(FCmpInst &comparison) {
+  using namespace PatternMatch;
+  if (comparison.isCommutative() || comparison.hasNoSignedZeros() ||
+      any_of(comparison.operands(),
+             [](Value *operand) { return match(operand, m_NonZeroFP()); }))
+    return;
+  for (Use &operand : comparison.operands())
+    if (!isa<Constant>(operand))
+      return fenceFromOptimizer(operand);
 }
 
 /// InstCombine rewrites a select between the converted operands of a comparison
-/// as a minimum or maximum, which may choose the other of two zeros.
-void workaround::fenceComparisonOfConverted(Instruction &instruction) {
-  using namespace PatternMatch;
-  auto *comparison = dyn_cast<FCmpInst>(&instruction);
-  if (!comparison || comparison->isCommutative() ||
-      comparison->hasNoSignedZeros() ||
-      any_of(comparison->operands(),
-             [](Value *operand) { return match(operand, m_NonZeroFP()); }))
+/// as a minimum or maximum, which may choose the other of two zeros. Any
+/// conversion may end up there: through memory, lanes, selects or `x * 1`.
+void workaround::fenceComparisonsOfConverted(Module &module) {
+  if (none_of(module, [](Function &function) {
+        return any_of(instructions(function), IsaPred<FPExtInst, FPTruncInst>);
+      }))
     return;
-  // The optimiser may yet find that an arm is the converted operand.
-  bool choosesOtherFormat = any_of(comparison->users(), [&](const User *user) {
-    return isa<SelectInst>(user) && user->getType()->isFPOrFPVectorTy() &&
-           user->getType() != comparison->getOperand(0)->getType();
-  });
-  for (Use &operand : comparison->operands())
-    if (!isa<Constant>(operand) &&
-        (choosesOtherFormat || meetsConversion(operand)))
-      return fenceFromOptimizer(operand);
+  for (Function &function : module)
+    for (Instruction &each : instructions(function))
+      if (auto *comparison = dyn_cast<FCmpInst>(&each))
+        fenceIfZerosMayTie(*comparison);
 }
 
 /// `x * x + y`, fused, is taken never to be -0, but it can underflow to that.

@@ -28,6 +28,7 @@ void fenceNarrowingOfBf16(llvm::Module &module);
 void fenceIntegersBeyondHalf(llvm::Module &module);
 void fenceUnsignedThatWereFloats(llvm::Module &module);
 void fenceComparisonsOfChosen(llvm::Module &module);
+void fenceComparisonsOfConverted(llvm::Module &module);
 void keepCrossLaneInItsTurn(llvm::Module &module);
 void avoidHalfRegisters(llvm::Function &function);
 void narrowDivisions(llvm::Function &function);
@@ -52,7 +53,6 @@ bool hasCompoundSideExit(const llvm::Loop &loop);
 bool mayPassForChecksum(const llvm::Loop &loop);
 
 // On one instruction, which they may erase.
-void fenceComparisonOfConverted(llvm::Instruction &instruction);
 void raiseMagnitudeOfBase(llvm::Instruction &instruction);
 void keepInsertIntoLoaded(llvm::Instruction &instruction);
 void compareEndsOfOddWidth(llvm::Instruction &instruction);

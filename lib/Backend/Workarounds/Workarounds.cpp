@@ -75,11 +75,12 @@ void workaround::beforeAnyOptimizer(Module &module) {
   fenceIntegersBeyondHalf(module);
   fenceUnsignedThatWereFloats(module);
   fenceComparisonsOfChosen(module);
+  fenceComparisonsOfConverted(module);
   for (Function &function : module)
-    onInstructions(function, {keepMaskedLoadInPlace, splitProductOfOddLength,
-                              clampExponent, fenceComparisonOfConverted,
-                              fenceBitsOfOddWidth, dropFlagsBesideSplat,
-                              fenceOperandOfVectorIntrinsic, fenceFusedSquare});
+    onInstructions(function,
+                   {keepMaskedLoadInPlace, splitProductOfOddLength,
+                    clampExponent, fenceBitsOfOddWidth, dropFlagsBesideSplat,
+                    fenceOperandOfVectorIntrinsic, fenceFusedSquare});
 }
 
 static void afterAnyOptimizer(Module &module) {
