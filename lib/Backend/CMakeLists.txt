@@ -36,6 +36,7 @@ hsaco_add_library(HsacoBackend
   Workarounds/Divisions.cpp
   Workarounds/DotProducts.cpp
   Workarounds/DynamicStack.cpp
+  Workarounds/FoldedConstants.cpp
   Workarounds/FrameIndices.cpp
   Workarounds/HalfPrecision.cpp
   Workarounds/InstCombine.cpp
