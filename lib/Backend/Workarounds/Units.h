@@ -90,6 +90,7 @@ void keepMaskedThreadIdDivergent(llvm::Instruction &instruction);
 // On the target's table of legal operations.
 void forbidShortDivisionWithRemainder(llvm::TargetLowering &lowering);
 void forbidConversionsInMemory(llvm::TargetLowering &lowering);
+void buildFourBf16FromScalar(llvm::TargetLowering &lowering);
 
 // On a node that the target is about to combine. True stops it.
 bool negatesPackedWords(const llvm::SDNode *node);

@@ -130,6 +130,19 @@ void workaround::forbidConversionsInMemory(TargetLowering &lowering) {
   }
 }
 
+/// A scalar in the first of four bf16 lanes counts as legal, but no pattern
+/// selects it. The target's own lowering, for longer vectors, suits it.
+void workaround::buildFourBf16FromScalar(TargetLowering &lowering) {
+  struct Actions : TargetLowering {
+    using TargetLowering::setOperationAction;
+  };
+  void (TargetLoweringBase::*setAction)(unsigned, MVT,
+                                        TargetLowering::LegalizeAction) =
+      &Actions::setOperationAction;
+  (lowering.*setAction)(ISD::SCALAR_TO_VECTOR, MVT::v4bf16,
+                        TargetLowering::Custom);
+}
+
 /// A load of words of which a few bits are used is narrowed to a type such as
 /// `<1 x i1>`, and the code generator takes the rest of its byte to be zero.
 void workaround::loadWholeBytes(Instruction &instruction) {

@@ -149,6 +149,7 @@ void workaround::afterHostOptimizer(Module &module) {
 static constexpr SelectionHooks selectionHooks{
     [](TargetLowering &lowering) {
       forbidConversionsInMemory(lowering);
+      buildFourBf16FromScalar(lowering);
       forbidShortDivisionWithRemainder(lowering);
     },
     [](SelectionDAG &dag, SDNode *node) {
