@@ -38,9 +38,10 @@ void workaround::keepSelectBehindBitcast(Instruction &instruction) {
 }
 
 /// The type legaliser cannot extend a vector of which both the length and the
-/// element's width are unusual, such as three i24.
+/// element's width are unusual, such as three i24. A truncation of one
+/// merges with a later extension into just that.
 void workaround::padUnusualExtension(Instruction &instruction) {
-  if (!isa<ZExtInst, SExtInst, SIToFPInst, UIToFPInst>(instruction))
+  if (!isa<TruncInst, ZExtInst, SExtInst, SIToFPInst, UIToFPInst>(instruction))
     return;
   Value *source = instruction.getOperand(0);
   unsigned lanes = lanesOf(source->getType());
