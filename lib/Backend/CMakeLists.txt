@@ -33,6 +33,7 @@ hsaco_add_library(HsacoBackend
   Workarounds/ControlFlow.cpp
   Workarounds/Convergence.cpp
   Workarounds/CrossLane.cpp
+  Workarounds/Distances.cpp
   Workarounds/Divisions.cpp
   Workarounds/DotProducts.cpp
   Workarounds/DynamicStack.cpp

@@ -82,6 +82,8 @@ public:
 private:
   static SDValue combine(const TargetLowering *self, SDNode *node,
                          TargetLowering::DAGCombinerInfo &info) {
+    if (SDValue own = instance->hooks.combine(info.DAG, node))
+      return own;
     if (instance->hooks.skipsCombine(info.DAG, node))
       return {};
     SDValue result = instance->table.inherited<decltype(combine)>(

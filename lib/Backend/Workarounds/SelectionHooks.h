@@ -20,6 +20,8 @@ namespace hsaco {
 struct SelectionHooks {
   /// Sees each of the target's lowerings once.
   void (*configure)(llvm::TargetLowering &);
+  /// A replacement for a node that the target is about to combine, or none.
+  llvm::SDValue (*combine)(llvm::SelectionDAG &, llvm::SDNode *);
   /// Whether to keep a node from the target's combine, which may change others.
   bool (*skipsCombine)(llvm::SelectionDAG &, llvm::SDNode *);
   /// Whether to discard what the target's combine made of a node.

@@ -91,6 +91,10 @@ void keepMaskedThreadIdDivergent(llvm::Instruction &instruction);
 void forbidShortDivisionWithRemainder(llvm::TargetLowering &lowering);
 void forbidConversionsInMemory(llvm::TargetLowering &lowering);
 void buildFourBf16FromScalar(llvm::TargetLowering &lowering);
+void combineDistances(llvm::TargetLowering &lowering);
+
+// In place of the target's combine, if they return a value.
+llvm::SDValue expandDistance(llvm::SelectionDAG &dag, llvm::SDNode *node);
 
 // On a node that the target is about to combine. True stops it.
 bool negatesPackedWords(const llvm::SDNode *node);

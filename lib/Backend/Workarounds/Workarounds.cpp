@@ -85,8 +85,7 @@ void workaround::beforeAnyOptimizer(Module &module) {
 
 static void afterAnyOptimizer(Module &module) {
   for (Function &function : module)
-    onInstructions(function, {limitHugeInteger, roundToBf16Once,
-                              expandWideDistance, loadWholeBytes,
+    onInstructions(function, {limitHugeInteger, roundToBf16Once, loadWholeBytes,
                               keepInsertIntoLoaded, keepZeroAddedToSquare});
 }
 
@@ -143,7 +142,8 @@ void workaround::afterOptimizer(Module &module) {
 void workaround::afterHostOptimizer(Module &module) {
   afterAnyOptimizer(module);
   for (Function &function : module)
-    onInstructions(function, {keepSelectOfZeros, compareEndsOfOddWidth});
+    onInstructions(function, {expandWideDistance, keepSelectOfZeros,
+                              compareEndsOfOddWidth});
 }
 
 static constexpr SelectionHooks selectionHooks{
@@ -151,7 +151,9 @@ static constexpr SelectionHooks selectionHooks{
       forbidConversionsInMemory(lowering);
       buildFourBf16FromScalar(lowering);
       forbidShortDivisionWithRemainder(lowering);
+      combineDistances(lowering);
     },
+    expandDistance,
     [](SelectionDAG &dag, SDNode *node) {
       return negatesPackedWords(node) || negatesMedianOfNan(dag, node);
     },
