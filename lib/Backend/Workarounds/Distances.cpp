@@ -4,10 +4,10 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "LoweringActions.h"
 #include "Units.h"
 
 #include "llvm/CodeGen/SelectionDAG.h"
-#include "llvm/CodeGen/TargetLowering.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -15,10 +15,7 @@ using namespace llvm;
 using namespace hsaco;
 
 void workaround::combineDistances(TargetLowering &lowering) {
-  struct Actions : TargetLowering {
-    using TargetLowering::setTargetDAGCombine;
-  };
-  (lowering.*&Actions::setTargetDAGCombine)(ISD::ABDU);
+  (lowering.*&LoweringActions::setTargetDAGCombine)(ISD::ABDU);
 }
 
 /// Scalars of up to 32 bits have a maximum, and bytes are widened first.

@@ -8,12 +8,12 @@
 // by -1 exceeds (#203436). In the DAG, a negative number passes for a narrow
 // unsigned one (#194829).
 
+#include "LoweringActions.h"
 #include "SelectionHooks.h"
 #include "Units.h"
 
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/ValueTracking.h"
-#include "llvm/CodeGen/TargetLowering.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -150,12 +150,6 @@ SDValue workaround::hideRangeOfDividend(SelectionDAG &dag, SDValue value) {
 /// A 16-bit quotient and remainder of the same operands are joined into one
 /// operation, which is left at the default of "legal" and does not exist.
 void workaround::forbidShortDivisionWithRemainder(TargetLowering &lowering) {
-  struct Actions : TargetLowering {
-    using TargetLowering::setOperationAction;
-  };
-  void (TargetLoweringBase::*set)(ArrayRef<unsigned>, MVT,
-                                  TargetLowering::LegalizeAction) =
-      &Actions::setOperationAction;
-  (lowering.*set)({ISD::SDIVREM, ISD::UDIVREM}, MVT::i16,
-                  TargetLowering::Expand);
+  setOperationAction(lowering, {ISD::SDIVREM, ISD::UDIVREM}, MVT::i16,
+                     TargetLowering::Expand);
 }

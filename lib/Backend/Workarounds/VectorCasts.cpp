@@ -2,10 +2,10 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "LoweringActions.h"
 #include "Units.h"
 
 #include "llvm/Analysis/VectorUtils.h"
-#include "llvm/CodeGen/TargetLowering.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -115,18 +115,14 @@ bool workaround::castsSingleLane(const SDNode *cast) {
 /// Loads that widen floats, and stores that narrow them, do not exist. For
 /// vectors of unusual lengths they are left at the default, which is "legal".
 void workaround::forbidConversionsInMemory(TargetLowering &lowering) {
-  struct Actions : TargetLowering {
-    using TargetLowering::setLoadExtAction;
-    using TargetLowering::setTruncStoreAction;
-  };
   void (TargetLoweringBase::*setLoad)(unsigned, MVT, MVT,
                                       TargetLowering::LegalizeAction) =
-      &Actions::setLoadExtAction;
+      &LoweringActions::setLoadExtAction;
   for (MVT wide : MVT::fp_fixedlen_vector_valuetypes()) {
     for (MVT narrow : MVT::fp_fixedlen_vector_valuetypes()) {
       (lowering.*setLoad)(ISD::EXTLOAD, wide, narrow, TargetLowering::Expand);
-      (lowering.*&Actions::setTruncStoreAction)(wide, narrow,
-                                                TargetLowering::Expand);
+      (lowering.*&LoweringActions::setTruncStoreAction)(wide, narrow,
+                                                        TargetLowering::Expand);
     }
   }
 }
@@ -134,14 +130,8 @@ void workaround::forbidConversionsInMemory(TargetLowering &lowering) {
 /// A scalar in the first of four bf16 lanes counts as legal, but no pattern
 /// selects it. The target's own lowering, for longer vectors, suits it.
 void workaround::buildFourBf16FromScalar(TargetLowering &lowering) {
-  struct Actions : TargetLowering {
-    using TargetLowering::setOperationAction;
-  };
-  void (TargetLoweringBase::*setAction)(unsigned, MVT,
-                                        TargetLowering::LegalizeAction) =
-      &Actions::setOperationAction;
-  (lowering.*setAction)(ISD::SCALAR_TO_VECTOR, MVT::v4bf16,
-                        TargetLowering::Custom);
+  setOperationAction(lowering, ISD::SCALAR_TO_VECTOR, MVT::v4bf16,
+                     TargetLowering::Custom);
 }
 
 /// A load of words of which a few bits are used is narrowed to a type such as
